@@ -10,7 +10,6 @@ import re
 import statistics
 import tempfile
 import time
-import urllib.error
 import urllib.request
 from pathlib import Path
 
@@ -132,16 +131,12 @@ def _largest_job(server: driver.Server) -> float:
 async def _load_test(server: driver.Server) -> None:
     users = [await User.join(number, server) for number in range(USERS)]
     edits, exports, end = list[float](), list[float](), time.monotonic() + 60 * MINUTES
-    lost = list[str]()
 
     async def work(user: User) -> None:
         while time.monotonic() < end:
             await asyncio.sleep(RNG.uniform(2, 8))
             times, action = (edits, user.edit) if RNG.integers(_ONE_IN) else (exports, user.export)
-            try:
-                times.append(await action())
-            except urllib.error.HTTPError:  # Streamlit removed the file before it was fetched
-                lost.append(user.name)
+            times.append(await action())
 
     everyone = asyncio.gather(*map(work, users))
     print(
@@ -162,7 +157,6 @@ async def _load_test(server: driver.Server) -> None:
         edits.clear()
         exports.clear()
     await everyone
-    print(f"Exports that were gone before they were fetched: {len(lost)}.")
     print("Every page and file that a user received held that user's names, and nobody else's.")
 
 

@@ -11,7 +11,7 @@ from algoverdict.project import saved
 from algoverdict.project.studies import Project, Study
 from algoverdict.report import latex, markdown
 from algoverdict.report.bundle import build_report
-from algoverdict.ui import controls, naming, show
+from algoverdict.ui import controls, downloads, naming, show
 from algoverdict.ui.compare_view import settled
 from algoverdict.ui.session import LINK_PARAMETER
 from algoverdict.ui.workspace import TITLES, History, workspace
@@ -62,7 +62,7 @@ with show.problems():
         if isinstance(history, History):
             naming.menu(history)
         st.subheader("Download", anchor=False)
-        show.download(
+        downloads.button(
             "Everything, as a zip",
             report.zip,
             "algoverdict-report.zip",
@@ -74,14 +74,14 @@ with show.problems():
             "The report in three formats, its figures and tables, the data, and a script that reproduces"
             " every number."
         )
-        show.download("HTML, with figures", report.html, "report.html", width="stretch")
-        show.download(
+        downloads.button("HTML, with figures", report.html, "report.html", width="stretch")
+        downloads.button(
             "LaTeX", partial(latex.write, document, with_images=False), "report.tex", width="stretch"
         )
-        show.download(
+        downloads.button(
             "Markdown", partial(markdown.write, document, with_images=False), "report.md", width="stretch"
         )
-        show.download("BibTeX", partial(latex.bibtex, document.sources), "references.bib", width="stretch")
+        downloads.button("BibTeX", partial(latex.bibtex, document.sources), "references.bib", width="stretch")
     with text, st.container(key="manuscript"):
         names = study.included.values() if isinstance(study, Study) else study.names
         show.verdict(document.title, small=listing(list(names), 6))

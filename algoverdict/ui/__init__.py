@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
+from algoverdict.ui.downloads import allow_time_to_fetch
+
 
 def _warm_up() -> None:
     import pandas  # noqa: F401
@@ -26,6 +28,7 @@ async def warming_up(app: st.App) -> AsyncIterator[None]:
     """Import and draw the first page while the browser is still starting."""
     # Threads take turns sooner, so that one long job delays the network and the other users less.
     sys.setswitchinterval(0.0005)
+    allow_time_to_fetch()
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
 

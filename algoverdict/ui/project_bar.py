@@ -6,7 +6,7 @@ import streamlit as st
 
 from algoverdict.formatting import listing
 from algoverdict.project import saved
-from algoverdict.ui import opening, session, show
+from algoverdict.ui import downloads, opening, session, show
 from algoverdict.ui.workspace import TITLES, Workspace, workspace
 
 _OFFERS_IN_NOTICE = 3
@@ -39,7 +39,7 @@ def _open_menu() -> None:
 def buttons() -> None:
     with st.container(key="project-bar", horizontal=True, width="content", wrap=False):
         save = partial(_saved, workspace())
-        show.download(
+        downloads.button(
             "Save project", save, "algoverdict-project.json", icon=":material/save:", type="tertiary"
         )
         menu = st.popover(

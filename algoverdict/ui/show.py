@@ -22,6 +22,7 @@ from algoverdict.figures.lettering import COLUMN_WIDTH
 from algoverdict.report import html, latex, markdown, plain
 from algoverdict.report.document import Document, Heading, Paragraph, Table
 from algoverdict.report.tikz import tikz
+from algoverdict.ui import downloads
 from algoverdict.ui.workspace import workspace
 from stats_core.errors import InputError
 from stats_core.types import Progress
@@ -132,13 +133,6 @@ def in_label(name: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", "\u2060\\\\\\g<0>\u2060", name)
 
 
-def download(
-    label: str, make: Callable[[], str | bytes], file: str, key: str | None = None, **style: Any
-) -> None:
-    """`make` runs on the click, in another thread: it must hold its data, not look it up."""
-    st.download_button(label, make, file, key=key or file, on_click="ignore", **style)
-
-
 @contextmanager
 def _captioned_menu(words: str, label: str, icon: str, key: str) -> Iterator[bool]:
     with st.container(horizontal=True, wrap=False, gap="xsmall", vertical_alignment="center"):
@@ -212,9 +206,9 @@ def _chart_downloads(drawn: Chart) -> None:
         )
         for kind, mime in export.FORMATS.items():
             file = f"{drawn.name}.{kind}"
-            download(kind.upper(), partial(images.__getitem__, file), file, mime=mime)
+            downloads.button(kind.upper(), partial(images.__getitem__, file), file, mime=mime)
         if drawn.diagram:
-            download("TikZ", partial(tikz, drawn.diagram), f"{drawn.name}.tikz")
+            downloads.button("TikZ", partial(tikz, drawn.diagram), f"{drawn.name}.tikz")
     st.caption("The caption, to copy:")
     st.code(drawn.caption, language=None, wrap_lines=True, width=420)
 
@@ -236,7 +230,7 @@ def table(block: Table, label: str = "") -> None:
                 "Format", list(_TABLE_FORMATS), default="LaTeX", required=True, key=f"format-{block.name}"
             )
             write, extension = _TABLE_FORMATS[name]
-            download("Download", partial(write, block), f"{block.name}.{extension}")
+            downloads.button("Download", partial(write, block), f"{block.name}.{extension}")
             if not cut:
                 st.code(write(block).removeprefix(plain.BOM), language=None, height=260, width=520)
 
