@@ -1,5 +1,6 @@
 """Save and Open, on every page, and the work that the browser has kept."""
 
+import time
 from functools import partial
 
 import streamlit as st
@@ -10,9 +11,12 @@ from algoverdict.ui import downloads, opening, session, show
 from algoverdict.ui.workspace import TITLES, Workspace, workspace
 
 _OFFERS_IN_NOTICE = 3
+# The click on Save closes an open cell, whose edit the grid sends only after a pause.
+_SECONDS_FOR_LAST_EDIT = 0.5
 
 
 def _saved(work: Workspace) -> bytes:
+    time.sleep(_SECONDS_FOR_LAST_EDIT)
     work.saved = work.project
     return saved.dumps(work.saved)
 

@@ -1,7 +1,7 @@
 import sys
 
 from benchmarks import driver
-from benchmarks.driver import go_to, press
+from benchmarks.driver import go_to, press, settle
 
 NEARLY_ALIKE = """
 import streamlit as st
@@ -34,3 +34,11 @@ def test_large_files_that_differ_in_one_cell_are_not_mixed_up(browser, tmp_path)
             assert downloaded(page, "Save").path().read_text().strip("0") == cell
         for page in pages.values():
             page.context.close()
+
+
+def test_saving_straight_from_an_open_cell_saves_what_was_typed(visit):
+    page = visit()
+    driver.select_cell(page, 0, 300)
+    driver.open_cell(page, "123456.5")
+    assert "123456.5" in downloaded(page, "Save project").path().read_text()
+    settle(page)
