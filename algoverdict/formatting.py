@@ -25,7 +25,7 @@ def clean(text: str) -> str:
 
 
 def short_exponent(text: str) -> str:
-    return re.sub(r"e\+?(-?)0*(\d)", r"e\1\2", text)
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
 
 
 def _on_its_side(value: float, limit: float, decimals: int, style: str = "f") -> str:
