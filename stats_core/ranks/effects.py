@@ -10,8 +10,8 @@ from scipy import special
 
 from stats_core.errors import NotApplicable
 from stats_core.ranks import walsh
+from stats_core.ranks.rank_sums import EXACT_LIMIT, untied_cdf
 from stats_core.ranks.scores import Scores
-from stats_core.ranks.signed_rank import EXACT_LIMIT, untied_cdf
 from stats_core.rates.intervals import Estimate, newcombe, paired_correlation, wilson
 from stats_core.result import Comparison, Pair
 from stats_core.runs.pairing import paired_table

@@ -4,48 +4,16 @@ SciPy's is not exact with ties above 13 pairs and gives 0 in the far tail, so th
 Zero differences are dropped. Ranks are doubled, which makes them whole numbers.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from scipy import special
 
 from stats_core import sources
+from stats_core.ranks.rank_sums import EXACT_LIMIT, tails, untied_cdf
 from stats_core.ranks.records import PairResults, PairTest
 from stats_core.ranks.scores import Scores, sorted_doubled_ranks
 from stats_core.types import Floats, Ints
-
-EXACT_LIMIT = 200
-
-
-def _subset_sums(items: Iterable[int], most: int) -> Floats:
-    """How many subsets of the items add up to 0, 1, ... `most`."""
-    fitting = [item for item in items if item <= most]
-    # Two tables take turns, and zeros stand for the negative sums, so that an item costs one addition.
-    zero = max(fitting, default=0)
-    counts, spare = np.zeros((2, zero + most + 1))
-    counts[zero], end, length = 1, zero + 1, len(counts)
-    for item in fitting:
-        end = end + item if end + item < length else length  # quicker than `min`, in the hottest loop
-        np.add(counts[zero:end], counts[zero - item : end - item], spare[zero:end])
-        counts, spare = spare, counts
-    return np.asarray(counts[zero:])
-
-
-@lru_cache(maxsize=EXACT_LIMIT + 1)
-def untied_cdf(count: int) -> Floats:
-    """P(W <= w) for every w, where W sums a random subset of the ranks 1 to `count`."""
-    return np.cumsum(_subset_sums(range(1, count + 1), count * (count + 1) // 2)) / 2.0**count
-
-
-@lru_cache(maxsize=4096)  # an edit changes the pairs of one algorithm only
-def _tied_tail(doubled_ranks: bytes, doubled_sum: int) -> float:
-    ranks = np.frombuffer(doubled_ranks, np.int16).tolist()
-    # Whole and half ranks are counted apart, which makes both tables much shorter.
-    whole = _subset_sums([rank // 2 for rank in ranks if rank % 2 == 0], doubled_sum // 2).cumsum()
-    halves = _subset_sums([rank for rank in ranks if rank % 2], doubled_sum)
-    return float(halves[::-1] @ whole.repeat(2)[: doubled_sum + 1]) / 2.0 ** len(ranks)
 
 
 @dataclass(frozen=True)
@@ -85,11 +53,6 @@ class SignedRanks:
         distance = 2 * lead - smallest
         return np.asarray(special.ndtr(-distance / np.sqrt(np.einsum("ij,ij->i", ranks, ranks))))
 
-    def exact_tail(self, row: int, doubled_sum: int) -> float:
-        """The chance that one side's doubled ranks add up to at most this, given the row's ties."""
-        ranks = self.doubled[row, -self.counts[row] :].astype(np.int16)
-        return _tied_tail(ranks.tobytes(), doubled_sum)
-
     def bounds(self) -> tuple[Floats, Floats, Floats]:
         """Bounds on the p-values from the untied distribution, which meet if nothing ties; and the leads."""
         low, high = np.ones((2, len(self.counts)))
@@ -107,8 +70,8 @@ class SignedRanks:
 
     def test(self) -> PairResults:
         low, pvalues, _ = self.bounds()
-        for row in np.flatnonzero(low < pvalues).tolist():
-            pvalues[row] = min(1.0, 2 * self.exact_tail(row, int(self.smaller_sum[row])))
+        tied = np.flatnonzero(low < pvalues)
+        pvalues[tied] = np.minimum(2 * tails(self.doubled[tied], self.smaller_sum[tied]), 1)
         return PairResults(pvalues, self.lead, self.counts <= EXACT_LIMIT)
 
     def first_better(self) -> PairResults:
@@ -116,8 +79,8 @@ class SignedRanks:
         large = np.flatnonzero(~exact)
         pvalues[large] = self.normal_tail(large, self.lead[large])
         for_second = self.counts * (self.counts + 1) // 2 - self.lead
-        for row in np.flatnonzero(exact & (self.counts > 0)).tolist():
-            pvalues[row] = min(1.0, self.exact_tail(row, int(for_second[row])))
+        small = np.flatnonzero(exact & (self.counts > 0))
+        pvalues[small] = np.minimum(tails(self.doubled[small], for_second[small].astype(int)), 1)
         return PairResults(pvalues, self.lead, exact)
 
 
