@@ -11,9 +11,6 @@ from stats_core.ranks.records import PairResults, PairTest
 from stats_core.ranks.scores import Scores
 from stats_core.types import Ints, Progress
 
-# Differences handled at once: small enough for the processor's cache, and for progress to move.
-_BATCH = 60_000
-
 
 def _test_pairs(
     test: PairTest, scores: Scores, first: Ints, second: Ints, side: str, progress: Progress
@@ -22,7 +19,7 @@ def _test_pairs(
         if not scores.complete:
             raise NotApplicable(f"The {test.title} needs a complete table.")
         return test.sided(scores, first, second, side)
-    size = max(1, _BATCH // scores.shape[0])
+    size = scores.pairs_at_once
     batches = []
     for start in range(0, len(first), size):
         progress(start / len(first))

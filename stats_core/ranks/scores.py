@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from stats_core.types import Floats, Ints
+from stats_core.types import Bools, Floats, Ints
 
 # Instances are on different scales if their sizes lie this factor apart, leaving out one in ten at each end.
 SCALE_RATIO, _OUTLYING = 10, 10
+# Differences handled at once: few enough for the processor's cache.
+_BATCH = 60_000
 
 
 def round_off(values: Floats) -> Floats:
@@ -20,27 +22,37 @@ def subtract(x: Floats, y: Floats, slack: Floats) -> Floats:
     """x - y, and exactly 0 where they are within `slack` or the same infinity."""
     with np.errstate(invalid="ignore", over="ignore"):
         difference = x - y
-    return np.where((x == y) | (np.abs(difference) <= slack), 0, difference)
+    difference[(x == y) | (np.abs(difference) <= slack)] = 0
+    return difference
 
 
-def sorted_doubled_ranks(ordered: Floats, noise: Floats) -> Ints:
-    """Twice the ranks along an ascending last axis: whole numbers, even where ties share an average."""
-    length = ordered.shape[-1]
-    position = np.arange(length, dtype=np.int32)
-    steps_up = np.ones((*ordered.shape[:-1], length + 1), bool)
+def steps_up(ordered: Floats, noise: Floats) -> Bools:
+    """Along an ascending last axis: whether a value is above the one before it, or ties with it."""
     with np.errstate(invalid="ignore", over="ignore"):
-        steps_up[..., 1:-1] = np.diff(ordered) > noise[..., 1:] + noise[..., :-1]
-    first = np.maximum.accumulate(position * steps_up[..., :-1], axis=-1)
-    from_end = np.maximum.accumulate(position * steps_up[..., :0:-1], axis=-1)[..., ::-1]
-    return np.asarray(first - from_end + length + 1)
+        return np.asarray(np.diff(ordered) > noise[..., 1:] + noise[..., :-1])
+
+
+def doubled_ranks(steps: Bools) -> Ints:
+    """Twice the ranks of ascending values, given their `steps_up`: whole numbers, even where they tie."""
+    length = steps.shape[-1] + 1
+    opens_tie = np.ones((*steps.shape[:-1], length), bool)
+    opens_tie[..., 1:] = steps
+    starts = np.flatnonzero(opens_tie)
+    sizes = np.diff(starts, append=opens_tie.size)
+    row_starts = np.arange(0, opens_tie.size, length).reshape(*steps.shape[:-1], 1)
+    return np.asarray((2 * starts + sizes + 1).repeat(sizes).reshape(opens_tie.shape) - 2 * row_starts)
 
 
 def pooled_ranks(values: Floats, noise: Floats) -> Floats:
     """Average ranks of a flat array, where values tie if they are within their noise."""
     order = np.argsort(values)
     ranks = np.empty(len(values))
-    ranks[order] = sorted_doubled_ranks(values[order], noise[order]) / 2
+    ranks[order] = doubled_ranks(steps_up(values[order], noise[order])) / 2
     return ranks
+
+
+def _row_counts(flags: Bools) -> Ints:
+    return np.asarray(np.bitwise_count(np.packbits(flags, axis=1)).sum(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +73,7 @@ class Scores:
     @cached_property
     def _columns(self) -> tuple[Floats, Floats]:
         columns = np.ascontiguousarray(self.values.T)
-        return columns, round_off(columns)
+        return columns, np.where(np.isnan(columns), np.nan, round_off(columns))
 
     def differences(self, first: Ints | int, second: Ints | int | slice) -> tuple[Floats, Floats]:
         """first - second on each instance, a row for each pair, and the round-off in each difference."""
@@ -69,20 +81,25 @@ class Scores:
         pair_noise = noise[first] + noise[second]
         return subtract(columns[first], columns[second], pair_noise + self.tolerance), pair_noise
 
+    @property
+    def pairs_at_once(self) -> int:
+        return max(1, _BATCH // self.shape[0])
+
     @cached_property
     def _duels(self) -> tuple[Floats, Ints]:
         # Ranks come from the pairwise differences, so a tie means the same in every view.
         instances, algorithms = self.shape
-        net_losses = np.zeros((algorithms, instances))
+        net_losses = np.zeros((algorithms, instances), np.int32)
         wins = np.zeros((algorithms, algorithms), int)
         for column in range(algorithms - 1):
-            later = slice(column + 1, None)
-            difference, _ = self.differences(column, later)
-            won, lost = difference < 0, difference > 0
-            wins[column, later], wins[later, column] = won.sum(axis=1), lost.sum(axis=1)
-            net = lost.view(np.int8) - won.view(np.int8)
-            net_losses[column] += net.sum(axis=0)
-            net_losses[later] -= net
+            for start in range(column + 1, algorithms, self.pairs_at_once):
+                later = slice(start, start + self.pairs_at_once)
+                difference, _ = self.differences(column, later)
+                won, lost = difference < 0, difference > 0
+                wins[column, later], wins[later, column] = _row_counts(won), _row_counts(lost)
+                net = lost.view(np.int8) - won.view(np.int8)
+                net_losses[column] += net.sum(axis=0, dtype=np.int32)
+                net_losses[later] -= net
         return net_losses.T / 2, wins
 
     @property

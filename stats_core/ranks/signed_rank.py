@@ -12,8 +12,25 @@ from scipy import special
 from stats_core import sources
 from stats_core.ranks.rank_sums import EXACT_LIMIT, tails, untied_cdf
 from stats_core.ranks.records import PairResults, PairTest
-from stats_core.ranks.scores import Scores, sorted_doubled_ranks
-from stats_core.types import Floats, Ints
+from stats_core.ranks.scores import Scores, doubled_ranks, steps_up
+from stats_core.types import Bools, Floats, Ints
+
+
+def _by_size(differences: Floats, noise: Floats) -> tuple[Bools, Bools]:
+    """With each row in order of size: which differences are negative, and the steps up between them."""
+    sizes = np.fmax(np.abs(differences), 0)
+    # The bits of a size sort as it does. With the sign as a last bit, a plain sort will do: thrice as fast.
+    keys = sizes.view(np.uint64) << 1
+    keys |= differences < 0
+    keys.sort(axis=1)
+    with np.errstate(invalid="ignore"):
+        gaps = np.diff((keys >> 1).view(float))
+    above_all_noise = gaps > 2 * np.fmax.reduce(noise, axis=1, keepdims=True)
+    if np.array_equal(above_all_noise, gaps > 2 * np.fmin.reduce(noise, axis=1, keepdims=True)):
+        return (keys & 1).astype(bool), above_all_noise
+    # A tie turns on the noise of the very instances, which only their order gives.
+    order = np.argsort(sizes, axis=1) + sizes.shape[1] * np.arange(len(sizes))[:, None]
+    return (differences < 0).take(order), steps_up(sizes.take(order), noise.take(order))
 
 
 @dataclass(frozen=True)
@@ -27,15 +44,13 @@ class SignedRanks:
 
     @classmethod
     def of(cls, differences: Floats, noise: Floats) -> "SignedRanks":
-        sizes = np.fmax(np.abs(differences), 0)  # a gap counts as a zero, and is dropped like one
-        pairs, length = sizes.shape
-        order = np.argsort(sizes, axis=1) + length * np.arange(pairs)[:, None]
-        ordered = sizes.take(order)
-        counted = ordered > 0
-        counts = counted.sum(axis=1)
-        ranks = sorted_doubled_ranks(np.where(counted, ordered, -np.inf), noise.take(order))
-        doubled = (ranks - 2 * (length - counts).astype(np.int32)[:, None]) * counted
-        for_first = (doubled * (differences < 0).take(order)).sum(axis=1)
+        negative, steps = _by_size(differences, noise)
+        counts = np.count_nonzero(np.abs(differences) > 0, axis=1)  # a gap is dropped like a zero
+        dropped = differences.shape[1] - counts
+        mixed = np.flatnonzero((dropped > 0) & (counts > 0))
+        steps[mixed, dropped[mixed] - 1] = True  # however small, a difference does not tie with those
+        doubled = np.maximum(doubled_ranks(steps) - 2 * dropped[:, None], 0)
+        for_first = np.einsum("ij,ij->i", doubled, negative)
         for_second = counts * (counts + 1) - for_first
         return cls(doubled, counts, np.minimum(for_first, for_second), (for_first - for_second) / 2)
 
