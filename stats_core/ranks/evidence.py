@@ -1,5 +1,10 @@
 """Testing a table: one value for each algorithm on each instance."""
 
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
 import numpy as np
 
 from stats_core.catalogue import OMNIBUS, POSTHOC
@@ -11,6 +16,22 @@ from stats_core.ranks.records import PairResults, PairTest
 from stats_core.ranks.scores import Scores
 from stats_core.types import Ints, Progress
 
+# From so many instances on, the work is in NumPy's sorts, which threads can do side by side.
+_THREADS_FROM = 1000
+_MOST_THREADS = 4
+
+
+@contextmanager
+def _mapper(scores: Scores) -> Iterator[Callable[..., Iterator[PairResults]]]:
+    if scores.shape[0] < _THREADS_FROM:
+        yield map
+        return
+    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    try:
+        yield threads.map
+    finally:
+        threads.shutdown(cancel_futures=True)  # the page interrupts work that an edit has outdated
+
 
 def _test_pairs(
     test: PairTest, scores: Scores, first: Ints, second: Ints, side: str, progress: Progress
@@ -19,11 +40,15 @@ def _test_pairs(
         if not scores.complete:
             raise NotApplicable(f"The {test.title} needs a complete table.")
         return test.sided(scores, first, second, side)
-    size = scores.pairs_at_once
-    batches = []
-    for start in range(0, len(first), size):
-        progress(start / len(first))
-        batches.append(test.sided(scores, first[start : start + size], second[start : start + size], side))
+    size, batches = scores.pairs_at_once, list[PairResults]()
+
+    def tested(start: int) -> PairResults:
+        return test.sided(scores, first[start : start + size], second[start : start + size], side)
+
+    with _mapper(scores) as each:
+        for batch in each(tested, range(0, len(first), size)):
+            progress(len(batches) * size / len(first))
+            batches.append(batch)
     return PairResults(
         np.concatenate([batch.pvalue for batch in batches]),
         np.concatenate([batch.lead for batch in batches]),

@@ -10,7 +10,7 @@ from stats_core.types import Bools, Floats, Ints
 # Instances are on different scales if their sizes lie this factor apart, leaving out one in ten at each end.
 SCALE_RATIO, _OUTLYING = 10, 10
 # Differences handled at once: few enough for the processor's cache.
-_BATCH = 60_000
+_BATCH = 150_000
 
 
 def round_off(values: Floats) -> Floats:

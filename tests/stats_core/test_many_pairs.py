@@ -65,3 +65,11 @@ def test_the_bayesian_test_reports_progress_within_a_pair():
     assert reported == sorted(set(reported))
     assert reported[0] == 0
     assert 0.9 < reported[-1] < 1
+
+
+def test_pairs_of_a_long_table_keep_their_order_among_threads(monkeypatch):
+    table = np.random.default_rng(0).normal(np.linspace(0, 0.1, 6), 1, (1500, 6))
+    monkeypatch.setattr("stats_core.ranks.scores._BATCH", 3000)
+    for pair in av.compare(pd.DataFrame(table, columns=list("012345")), better="lower").pairs:
+        expected = stats.wilcoxon(table[:, int(pair.a)], table[:, int(pair.b)], correction=True)
+        assert pair.pvalue == approx(expected.pvalue)
