@@ -1,18 +1,20 @@
 """Tests A, B and C of Yuan and Gallagher."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from scipy import special
 
 from stats_core import sources
-from stats_core.rates.binomial import LOG_NOTHING, RATES_AT_ONCE, pmf
+from stats_core.rates.binomial import RATES_AT_ONCE, pmf
 from stats_core.rates.records import Counts, RateTest
 from stats_core.types import Floats, Ints
 
 _BATCH = 50_000
 _FOURIER_FROM = 50  # trials; below this, summing each p-value is as quick
 _FOURIER_TAILS = (1e-5, 0.25)  # where its round-off, about 1e-14, cannot matter and the gap is positive
+_FADED = 40  # a frequency that has faded to exp(-40) adds nothing
 
 
 def _likely_counts(trials: Counts, rate: Floats) -> Ints:
@@ -50,13 +52,23 @@ def a_two_sided(x1: Ints, n1: Counts, x2: Ints, n2: Counts) -> Floats:
     return np.where(gap == 0, 1, upper + (upper if np.array_equal(n1, n2) else _gap_tail(gap, n2, n1, rate)))
 
 
+@lru_cache(maxsize=16)
+def _tails_of_frequencies(reach: int) -> Floats:
+    """[k, g] is what the k-th value of a characteristic function adds to the chance of a gap of g or more."""
+    chances = np.fft.irfft(np.eye(reach + 1))[:, :reach]
+    return np.ascontiguousarray(np.cumsum(chances[:, ::-1], axis=1)[:, ::-1])
+
+
 def _critical_gaps(trials: int, rates: Floats, tail: float) -> Ints:
-    """The least X - Y in the tail, from its characteristic function (1 - 2pq (1 - cos t))^n."""
+    """The least X - Y in the tail, from its characteristic function (1 - 2pq (1 - cos t))^n.
+
+    The rates ascend, up to one half.
+    """
     reach = 16 * math.ceil(6 * math.sqrt(trials) / 16)  # a wider gap has a chance below 1e-15 (Hoeffding)
-    spread = np.outer(2 * rates * (1 - rates), 1 - np.cos(np.linspace(0, math.pi, reach + 1)))
-    logs = trials * np.log(np.maximum(1 - spread, 1e-300))
-    chances = np.fft.irfft(np.exp(np.maximum(logs, LOG_NOTHING)))[:, :reach]
-    return np.asarray((np.cumsum(chances[:, ::-1], axis=1) > tail).sum(axis=1))
+    waves, variances = 1 - np.cos(np.linspace(0, math.pi, reach + 1)), 2 * rates * (1 - rates)
+    waves = waves[trials * variances[0] * waves < _FADED]
+    function = np.exp(trials * np.log(np.maximum(1 - np.outer(variances, waves), 1e-300)))
+    return np.asarray((function @ _tails_of_frequencies(reach)[: len(waves)] > tail).sum(axis=1))
 
 
 def _a_edge(n1: int, n2: int, level: float, two_sided: bool) -> Ints | None:
