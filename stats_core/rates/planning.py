@@ -55,6 +55,21 @@ def _approximate_trials(rate1: float, rate2: float, power: float, options: Optio
     return float(max(z, 0) ** 2 / 2 / effect**2)
 
 
+def _surely_too_few(rate1: float, rate2: float, power: float, alpha: float) -> int:
+    """Trials with which no test that holds alpha has this power.
+
+    A verdict cannot tell these rates from their mean better than the trials do, in Kullback-Leibler terms.
+    """
+
+    def divergence(rate: float, other: float) -> float:
+        return float(special.rel_entr([rate, 1 - rate], [other, 1 - other]).sum())
+
+    if power <= alpha:
+        return 0
+    mean = (rate1 + rate2) / 2
+    return int(divergence(power, alpha) / (divergence(rate1, mean) + divergence(rate2, mean))) - 1
+
+
 def planning_limit(test: RateTest) -> int:
     """Barnard's and Boschloo's regions cost far more than the others'."""
     return 300 if test.costly else regions.MOST_TRIALS
@@ -74,7 +89,7 @@ def plan_trials(
     if estimate > limit:
         raise too_many
     first: tuple[int, float] | None = None
-    n = last_short = 0
+    n = last_short = 0 if options.test else max(_surely_too_few(rate1, rate2, power, options.alpha), 0)
     while n < limit and (first is None or n - last_short < max(20, 2 * math.sqrt(n))):
         n += 1
         progress(min(n / (1.2 * estimate + 30), 1) ** 2)

@@ -157,3 +157,14 @@ def test_lesson_regions_add_up_to_test_a():
     chances, shaded = experiments.summed_regions(8, 3, 10)
     assert chances[shaded["a"]].sum() == approx(0.0202, abs=5e-5)
     assert experiments.bell_curve(10, 0.55, 0.05).exact[15:].sum() == approx(0.0202, abs=5e-5)
+
+
+@pytest.mark.parametrize("alternative", ["two-sided", "greater"])
+@pytest.mark.parametrize(
+    ("rates", "power"),
+    [((1, 0), 0.8), ((0.9, 0.2), 0.5), ((0.3, 0), 0.95), ((0.7, 0.4), 0.8), ((0.6, 0.4), 0.1)],
+)
+def test_the_plan_is_the_first_n_that_has_the_power(rates, power, alternative):
+    options = Options(alternative=alternative)
+    first = next(n for n in range(1, 200) if rate_power(*rates, n, n, options) >= power)
+    assert plan_trials(*rates, power, options).n == first
