@@ -24,6 +24,12 @@ def log_choose(n: Counts, k: Ints) -> Floats:
     return np.where((k >= 0) & (k <= n), value, -np.inf)
 
 
+@lru_cache(maxsize=256)
+def log_ways(n: int) -> Floats:
+    """log C(n, k) for every k from 0 to n."""
+    return log_choose(n, np.arange(n + 1))
+
+
 def log_chances(rate: Floats | float) -> tuple[Floats, Floats]:
     """Of a success and of a failure. The stand-in for log 0 is finite, so that 0 × log 0 comes out as 0."""
     return np.log(np.maximum(rate, 1e-320)), np.log(np.maximum(1 - rate, 1e-320))

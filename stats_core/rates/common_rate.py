@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from stats_core.rates.binomial import LOG_NOTHING, RATES_AT_ONCE, log_chances, log_choose, pmf, split_chance
+from stats_core.rates.binomial import LOG_NOTHING, RATES_AT_ONCE, log_chances, log_ways, split_chance
 from stats_core.types import Bools, Floats, Ints
 
 _PEAKS = 6
@@ -21,7 +21,7 @@ _REACH = 4.5  # a count lies this many times √trials from its mean with a chan
 def weights_of(region: Bools) -> Floats:
     n1, n2 = region.shape[0] - 1, region.shape[1] - 1
     x1, x2 = np.nonzero(region)
-    first, second, both = (log_choose(n, np.arange(n + 1)) for n in (n1, n2, n1 + n2))
+    first, second, both = map(log_ways, (n1, n2, n1 + n2))
     return np.bincount(x1 + x2, np.exp(first[x1] + second[x2] - both[x1 + x2]), minlength=n1 + n2 + 1).astype(
         float
     )
@@ -48,7 +48,9 @@ def weights_beyond(boundary: Ints, n1: int) -> Floats:
 
 
 def chance_at(weights: Floats, rates: Floats) -> Floats:
-    return np.asarray(pmf(np.arange(len(weights)), len(weights) - 1, rates[..., None]) @ weights)
+    trials, totals = len(weights) - 1, np.arange(len(weights))
+    log_success, log_failure = log_chances(rates[..., None])
+    return np.asarray(np.exp(log_ways(trials) + totals * log_success + totals[::-1] * log_failure) @ weights)
 
 
 def _curve_of(weights: Floats) -> Callable[[Floats], Floats]:
@@ -58,14 +60,14 @@ def _curve_of(weights: Floats) -> Callable[[Floats], Floats]:
     width = 2 * reach + 1
     if width > trials:
         return partial(chance_at, weights)
-    log_ways = sliding_window_view(log_choose(trials, np.arange(trials + 1)), width)
+    windows = sliding_window_view(log_ways(trials), width)
     nearby, steps = sliding_window_view(weights, width), np.arange(float(width))
 
     def curve(rates: Floats) -> Floats:
         first = np.clip(np.rint(trials * rates).astype(int) - reach, 0, trials + 1 - width)
         log_success, log_failure = log_chances(rates)
         log_odds = log_success - log_failure
-        logs = log_ways[first]
+        logs = windows[first]
         logs += (trials * log_failure + first * log_odds)[..., None]
         logs += log_odds[..., None] * steps
         chances = np.exp(np.maximum(logs, LOG_NOTHING, out=logs), out=logs)

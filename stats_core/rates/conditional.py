@@ -3,7 +3,7 @@
 import numpy as np
 
 from stats_core import sources
-from stats_core.rates.binomial import log_choose
+from stats_core.rates.binomial import log_choose, log_ways
 from stats_core.rates.records import RateTest, one_at_a_time
 from stats_core.types import Floats, Ints
 
@@ -13,15 +13,16 @@ EQUALLY_LIKELY = 1 + 1e-7
 
 def split_chances(total: Ints, n1: int, n2: int) -> Floats:
     """A row for each total of successes: the chance that 0, 1, ... n1 of them belong to the first."""
-    second = np.pad(log_choose(n2, np.arange(n2 + 1)), n1, constant_values=-np.inf)
+    second = np.pad(log_ways(n2), n1, constant_values=-np.inf)
     # Row s of this view is log C(n2, s - x1) for rising x1, at no cost in copying.
     windows = np.lib.stride_tricks.sliding_window_view(second, n1 + 1)[:, ::-1]
-    logs = windows[total] + log_choose(n1, np.arange(n1 + 1)) - log_choose(n1 + n2, total)[:, None]
+    logs = windows[total] + log_ways(n1) - log_choose(n1 + n2, total)[:, None]
     return np.asarray(np.exp(logs, where=logs > -745, out=np.zeros(logs.shape)))
 
 
 def _chances(x1: int, n1: int, x2: int, n2: int) -> Floats:
-    return np.asarray(split_chances(np.array([x1 + x2]), n1, n2)[0])
+    first = np.arange(n1 + 1)
+    return np.asarray(np.exp(log_ways(n1) + log_choose(n2, x1 + x2 - first) - log_ways(n1 + n2)[x1 + x2]))
 
 
 def fisher_greater(x1: int, n1: int, x2: int, n2: int) -> float:

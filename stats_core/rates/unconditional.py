@@ -5,12 +5,12 @@ SciPy's are too slow for a live page, and its Barnard loses tied outcomes to rou
 
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from stats_core import sources
-from stats_core.rates.binomial import pmf, split_chance
+from stats_core.rates.binomial import split_chance
 from stats_core.rates.common_rate import chance_at, worst_chance
 from stats_core.rates.conditional import fisher_edge, fisher_greater, split_chances
 from stats_core.rates.records import RateTest, one_at_a_time
@@ -49,12 +49,16 @@ def _pvalue(ordering: Ordering, x1: int, n1: int, x2: int, n2: int) -> float:
     return worst_chance(np.concatenate([_weights(*splits(totals), observed) for totals in batches]))
 
 
-def _boschloo_weights(x1: int, n1: int, x2: int, n2: int) -> Floats:
-    return fisher_edge(n1, n2, fisher_greater(x1, n1, x2, n2) * (1 + _TIE))[1]
-
-
 def _boschloo_greater(x1: int, n1: int, x2: int, n2: int) -> float:
-    return worst_chance(_boschloo_weights(x1, n1, x2, n2))
+    return worst_chance(fisher_edge(n1, n2, fisher_greater(x1, n1, x2, n2) * (1 + _TIE))[1])
+
+
+@lru_cache(maxsize=1024)
+def _likeliest_split(n1: int, n2: int) -> float:
+    """Its chance, averaged over the totals that a common rate of one half gives."""
+    totals = np.arange(n1 + n2 + 1)
+    modes = (totals + 1) * (n1 + 1) // (n1 + n2 + 2)
+    return float(chance_at(split_chance(modes, n1, totals - modes, n2), np.array(0.5)))
 
 
 def _boschloo_two_sided(x1: int, n1: int, x2: int, n2: int) -> float:
@@ -62,13 +66,10 @@ def _boschloo_two_sided(x1: int, n1: int, x2: int, n2: int) -> float:
     if x1 * n2 < x2 * n1:
         x1, n1, x2, n2 = x2, n2, x1, n1
     leading = _boschloo_greater(x1, n1, x2, n2)
-    total, trials = x1 + x2, n1 + n2
-    if leading <= fisher_greater(x2, n2, x1, n1) * pmf(np.array(total), trials, total / trials):
+    # At each total, the trailing side's region falls short of Fisher's p-value by less than one split.
+    if leading <= fisher_greater(x2, n2, x1, n1) - _likeliest_split(n1, n2):
         return 2 * leading
-    trailing = _boschloo_weights(x2, n2, x1, n1)
-    if leading <= chance_at(trailing, np.array(0.5)):
-        return 2 * leading
-    return 2 * min(leading, worst_chance(trailing))
+    return 2 * min(leading, _boschloo_greater(x2, n2, x1, n1))
 
 
 def _barnard_edge(n1: int, n2: int, level: float, two_sided: bool) -> Ints:
