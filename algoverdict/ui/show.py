@@ -159,7 +159,8 @@ def _updatable(spec: Spec) -> Spec:
     """If only its datasets change, the browser moves a chart's marks. Otherwise it compiles it afresh."""
     frame, datasets = data_apart(spec)
     tables = {name: pa.Table.from_struct_array(pa.array(records)) for name, records in datasets.items()}
-    return frame | {"datasets": tables}
+    # Streamlit would put many marks on a canvas, where they cannot take the colour of the page's text.
+    return frame | {"datasets": tables, "usermeta": {"embedOptions": {"renderer": "svg"}}}
 
 
 def _plot(spec: Spec, name: str, description: str, on_pick: Callable[[Any], None] | None) -> None:
