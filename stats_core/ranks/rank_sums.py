@@ -59,7 +59,7 @@ def _counted_tail(doubled_ranks: bytes, most: int) -> float:
 def _arcs(tilt: float) -> tuple[Complexes, Complexes, Complexes]:
     """At each summed point of the upper half circle: log z, its weight, and log((1 + z ** rank) / 2)."""
     points = np.concatenate([np.arange(_ARC + 1), _POINTS // 2 - np.arange(_ARC + 1)])
-    log_z = -tilt + 2j * np.pi * points / _POINTS
+    log_z = np.asarray(-tilt + 2j * np.pi * points / _POINTS, complex)
     with_mirror_image = np.where(points % (_POINTS // 2) == 0, 1, 2)
     weights = with_mirror_image / (1 - np.exp(log_z)) / _POINTS
     return log_z, weights, np.log((1 + np.exp(np.outer(_RANKS, log_z))) / 2)
@@ -92,8 +92,8 @@ def _integrated_tails(doubled: Ints, most: Ints) -> Floats:
     G(z) / (z ** w * (1 - z)) around a circle. Nearly all of that comes from two short arcs on the real axis.
     """
     cells = doubled + len(_RANKS) * np.arange(len(doubled))[:, None]
-    tally = np.bincount(cells.ravel(), doubled.ravel() > 0, len(doubled) * len(_RANKS))
-    tally = tally.reshape(len(doubled), -1)
+    counted = np.bincount(cells[doubled > 0], minlength=len(doubled) * len(_RANKS))
+    tally = counted.reshape(len(doubled), -1).astype(float)  # how often each row has each rank
     # The circle on which the terms are smallest loses least to cancellation.
     log_peaks = np.array([tally @ np.log((1 + np.exp(-tilt * _RANKS)) / 2) + tilt * most for tilt in _TILTS])
     tails = np.full(len(doubled), np.nan)
