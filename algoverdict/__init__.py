@@ -1,51 +1,17 @@
 """AlgoVerdict: is the difference between these algorithms real? Importing this never imports Streamlit."""
 
-from algoverdict.api import (
-    bayesian,
-    compare,
-    compare_all,
-    compare_paired_rates,
-    compare_rates,
-    effect,
-    make_report,
-    open_project,
-    plan_trials,
-    rate_power,
-    rate_pvalue,
-    read,
-    study,
-)
-from algoverdict.result import Result
-from algoverdict.version import __version__
-from stats_core.errors import InputError
-from stats_core.ranks.planning import plan_instances
-from stats_core.ranks.uncertainty import performance_profile, rank_uncertainty
-from stats_core.rates.stopping import plan_budget, stopping_rule
-from stats_core.robustness import robustness
-from stats_core.runs.per_instance import per_instance
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "InputError",
-    "Result",
-    "__version__",
-    "bayesian",
-    "compare",
-    "compare_all",
-    "compare_paired_rates",
-    "compare_rates",
-    "effect",
-    "make_report",
-    "open_project",
-    "per_instance",
-    "performance_profile",
-    "plan_budget",
-    "plan_instances",
-    "plan_trials",
-    "rank_uncertainty",
-    "rate_power",
-    "rate_pvalue",
-    "read",
-    "robustness",
-    "stopping_rule",
-    "study",
-]
+if TYPE_CHECKING:
+    from algoverdict.api import *  # noqa: F403
+else:
+    # The interface is loaded on first use, so that the dashboard can answer a browser while SciPy loads.
+    def __getattr__(name: str) -> object:
+        if find_spec(f"{__name__}.{name}"):
+            return import_module(f"{__name__}.{name}")
+        return getattr(import_module("algoverdict.api"), name)
+
+    def __dir__() -> list[str]:
+        return import_module("algoverdict.api").__all__
