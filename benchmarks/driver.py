@@ -8,8 +8,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from http import HTTPStatus
+from http.client import HTTPConnection
 from pathlib import Path
 
 from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
@@ -32,6 +34,14 @@ class Server:
         return f"http://127.0.0.1:{self.port}/"
 
 
+def _answers(port: int) -> bool:
+    """An open port is not enough: the launcher holds it for a moment to see that it is free."""
+    with suppress(OSError), closing(HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("GET", "/_stcore/health")
+        return connection.getresponse().status == HTTPStatus.OK
+    return False
+
+
 @contextmanager
 def serving(
     command: Sequence[str] = (sys.executable, "-m", "algoverdict"), folder: Path = ROOT, port: int = 0
@@ -46,9 +56,8 @@ def serving(
     process = subprocess.Popen(command, cwd=folder, env=os.environ | settings, stdout=subprocess.DEVNULL)
     try:
         for _ in range(3000):
-            with socket.socket() as client:
-                if client.connect_ex(("127.0.0.1", port)) == 0 or process.poll() is not None:
-                    break
+            if _answers(port) or process.poll() is not None:
+                break
             time.sleep(0.02)
         yield Server(port, process.pid)
     finally:
