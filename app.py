@@ -9,11 +9,11 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from algoverdict import ui
-from algoverdict.ui import hosts
+from algoverdict.ui import hosts, startup
 
 app = st.App(
     Path(ui.__file__).with_name("main.py"),
-    lifespan=ui.warming_up,
+    lifespan=startup.warming_up,
     on_script_error=ui.apologise,
-    middleware=[Middleware(hosts.explaining)],
+    middleware=[Middleware(hosts.explaining), Middleware(startup.after_imports)],
 )

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from algoverdict.cli import reading, shared
+from algoverdict.cli.command import Command
 from algoverdict.cli.shared import one_of
 from algoverdict.overview import Overview
 from algoverdict.project.studies import SIDES
@@ -103,7 +104,7 @@ def _whole_text(found: Overview, given: dict[str, Any], progress: Progress) -> s
     return shared.text(str(found), plain.captioned(overview.table(found.analyses)), *each)
 
 
-@click.command(cls=shared.Command)
+@click.command(cls=Command)
 @shared.files_argument
 @click.option(
     "--better", type=one_of(DIRECTIONS), help="Required, unless --metric or a saved project says it."

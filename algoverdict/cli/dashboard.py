@@ -11,11 +11,8 @@ from pathlib import Path
 
 import click
 
-from algoverdict.cli.shared import Command
+from algoverdict.cli.command import Command
 from algoverdict.examples import APP_ROOT, OPENING_FILE
-from algoverdict.project import saved
-from algoverdict.reading.containers import load
-from algoverdict.reading.paths import read_bytes
 from stats_core.errors import InputError
 
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "[::1]")
@@ -32,6 +29,19 @@ def _free_port(host: str, wanted: int | None) -> int:
         except OSError as error:
             reason = f"Cannot listen on {host}, port {port}: {os.strerror(error.errno or 0)}."
     raise InputError(reason)
+
+
+def _check(file: str) -> None:
+    """A file that cannot be opened is reported before a server starts. Only this needs SciPy so early."""
+    from algoverdict.project import saved
+    from algoverdict.reading.containers import load
+    from algoverdict.reading.paths import read_bytes
+
+    data = read_bytes(file)
+    if saved.looks_like_project(data):
+        saved.loads(data)
+    else:
+        load([(file, data)])
 
 
 def has_display() -> bool:
@@ -79,9 +89,7 @@ def dashboard(
     from streamlit.web import cli
 
     if file:
-        data = read_bytes(file)
-        # A file that cannot be opened is reported here, before a server starts.
-        saved.loads(data) if saved.looks_like_project(data) else load([(file, data)])
+        _check(file)
         os.environ[OPENING_FILE] = str(Path(file).resolve())
     address = host or "127.0.0.1"
     port = _free_port(address, port)

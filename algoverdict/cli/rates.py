@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from algoverdict.cli import reading, shared
+from algoverdict.cli.command import Command
 from algoverdict.cli.shared import one_of
 from algoverdict.formatting import clean
 from algoverdict.project.counts import CountRow, CountSheet
@@ -53,7 +54,7 @@ def _study(counts: tuple[str, ...], given: dict[str, Any]) -> Study:
 
 
 @click.command(
-    cls=shared.Command, context_settings={"ignore_unknown_options": True}
+    cls=Command, context_settings={"ignore_unknown_options": True}
 )  # so that -1/10 is met as a count
 @click.argument("counts", nargs=-1, required=True, callback=shared.matching_files)
 @_alternative_option
@@ -78,7 +79,7 @@ def rates(counts: tuple[str, ...], as_json: bool, out: str | None, **given: Any)
         click.echo(shared.text(str(result), summary.standings(result), *summary.details(result)))
 
 
-@click.command(cls=shared.Command, context_settings={"ignore_unknown_options": True})
+@click.command(cls=Command, context_settings={"ignore_unknown_options": True})
 @click.argument("rate1", type=float)
 @click.argument("rate2", type=float)
 @click.option(

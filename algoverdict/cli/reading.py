@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from algoverdict.cli.command import Command
 from algoverdict.cli.shared import (
     ROLE_OPTIONS,
-    Command,
     F,
     files_argument,
     flags,

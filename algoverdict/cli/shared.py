@@ -5,7 +5,6 @@ import json
 import os
 import shlex
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -17,7 +16,7 @@ from algoverdict.project.experiment import Experiment
 from algoverdict.project.studies import Study
 from algoverdict.report import plain
 from algoverdict.report.document import Table
-from stats_core.errors import InputError, Question
+from stats_core.errors import Question
 from stats_core.types import Progress
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -73,16 +72,6 @@ def progress_line(label: str) -> Iterator[Progress]:
     finally:
         if shown:
             click.echo("\r\033[K", nl=False, err=True)
-
-
-class Command(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Click keeps only the last value of an option that is given twice."""
-        _, _, order = self.make_parser(ctx).parse_args(list(args))
-        for option, times in Counter(order).items():
-            if times > 1 and not option.multiple:
-                raise InputError(f"{option.opts[0]} is given twice, and takes one value.")
-        return super().parse_args(ctx, args)
 
 
 def flags(settings: Mapping[str, Any]) -> list[str]:

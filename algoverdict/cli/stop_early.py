@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from algoverdict.cli import reading, shared
+from algoverdict.cli.command import Command
 from algoverdict.project import saved
 from algoverdict.project.experiment import Experiment
 from algoverdict.project.outcomes import read_outcomes
@@ -46,7 +47,7 @@ def _experiment_in(paths: Sequence[str], given: dict[str, Any]) -> tuple[Experim
     return experiment, set_aside
 
 
-@click.command("stop-early", cls=shared.Command)
+@click.command("stop-early", cls=Command)
 @shared.files_argument
 @click.option("--budget", type=int, help=f"The most trials of each algorithm, up to {MOST_BUDGET}.")
 @shared.alpha_option
