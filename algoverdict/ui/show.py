@@ -109,18 +109,19 @@ def problems() -> Iterator[None]:
 @contextmanager
 def progress(label: str) -> Iterator[Progress]:
     """A bar that appears only if the work takes a while."""
-    place, due = st.empty(), time.monotonic() + 0.3
+    place, due, is_shown = st.empty(), time.monotonic() + 0.3, False
 
     def report(done: float) -> None:
-        nonlocal due
+        nonlocal due, is_shown
         if time.monotonic() > due:
             place.progress(min(done, 1.0), label)
-            due = time.monotonic() + 0.15
+            due, is_shown = time.monotonic() + 0.15, True
 
     try:
         yield report
     finally:
-        place.empty()
+        if is_shown:
+            place.empty()
 
 
 def worked_out(label: str, inputs: object, work: Callable[[Progress], T]) -> T:
