@@ -122,7 +122,6 @@ def examples() -> None:
     studies: dict[str, Callable[[], Study]] = {
         example.title: partial(example_study, number) for number, example in enumerate(EXAMPLES)
     }
-    with st.popover("Examples", icon=":material/table:", key=menu_key("example-menu")):
-        for title, study in (studies | {"A blank table": Study}).items():
-            if st.button(title, type="tertiary"):
-                take([], lambda _: workspace().compare.load(study()))  # noqa: B023
+    studies["A blank table"] = Study
+    if title := st.menu_button("Examples", list(studies), icon=":material/table:", key="example-menu"):
+        take([], lambda _: workspace().compare.load(studies[title]()))

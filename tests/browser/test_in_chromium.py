@@ -43,7 +43,7 @@ def test_quick_edits_change_the_verdict_and_survive_a_reload_for_that_user_only(
 def test_a_blank_table_a_pasted_block_and_columns(visit):
     page = visit()
     press(page, "Examples")
-    press(page, "A blank table")
+    page.get_by_role("menuitem", name="A blank table").click()
     press(page, "Lower")
     expect(page.get_by_role("alert")).to_contain_text("empty")
     page.evaluate("text => navigator.clipboard.writeText(text)", "0,5\t1,5\t2,5\n" * 10)

@@ -25,7 +25,7 @@ def row(page, number):
 def test_a_wide_block_right_after_typing_is_asked_about_and_undone_at_once(visit):
     page = visit()
     press(page, "Examples")
-    press(page, "A blank table")
+    page.get_by_role("menuitem", name="A blank table").click()
     copy(page, [["", "GA", "PSO", "DE", "ES"], ["f1", "905", "1.200", "800", ""], ["f2", "4", "3", "2", "1"]])
     select_cell(page, 0)
     type_down(page, "7")
