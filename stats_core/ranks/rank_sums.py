@@ -21,6 +21,7 @@ _TILTS = (0.002, 0.004, 0.006, 0.008, 0.01, 0.012)
 _POINTS = 24_576
 _ARC = 96  # points summed on either side of the real axis
 _POINTS_PER_CHECK = 12
+_ROWS_AT_ONCE = 400  # each takes about 50 kB
 
 
 def _subset_sums(items: Ints, most: int) -> Floats:
@@ -113,8 +114,9 @@ def tails(doubled: Ints, most: Ints) -> Floats:
     totals, counts = doubled.sum(axis=1), np.count_nonzero(doubled, axis=1)
     found = np.full(len(most), np.nan)
     many = np.flatnonzero((counts >= _INTEGRATED_FROM) & (2 * most <= totals))
-    if len(many):
-        found[many] = _integrated_tails(doubled[many], most[many])
+    for start in range(0, len(many), _ROWS_AT_ONCE):
+        rows = many[start : start + _ROWS_AT_ONCE]
+        found[rows] = _integrated_tails(doubled[rows], most[rows])
     for row in np.flatnonzero(np.isnan(found)).tolist():
         found[row] = _counted_tail(doubled[row, -counts[row] :].astype(np.int16).tobytes(), int(most[row]))
     return found
