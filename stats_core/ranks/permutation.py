@@ -75,11 +75,13 @@ def _merged(sums: Ints, weights: Floats) -> tuple[Ints, Floats]:
 def exact_null(patterns: Patterns) -> NullDistribution | None:
     """By recursion over the rows, or None if that would pass EXACT_WORK."""
     rows = [row for row, count in patterns for _ in range(count)]
+    algorithms = len(rows[0])
+    if len(rows) > 1 and _arrangement_count(rows[1]) * algorithms > EXACT_WORK:
+        return None  # before the arrangements of every row are counted
     counts, repeats = zip(
         *((min(_arrangement_count(row), EXACT_WORK), n) for row, n in patterns), strict=True
     )
     branches = np.repeat(counts, repeats)
-    algorithms = len(rows[0])
     states, work = np.array(rows[:1]), 0
     weights: Floats = np.ones(1)
     for done in range(1, len(rows)):
