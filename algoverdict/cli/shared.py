@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import click
+import msgspec
 
 from algoverdict import api
 from algoverdict.project.experiment import Experiment
@@ -111,7 +112,8 @@ def text(*blocks: str | Table) -> str:
 
 
 def json_text(content: object) -> str:
-    return json.dumps(content, indent=2, allow_nan=False)
+    # With an indent of its own, the standard encoder is several times slower.
+    return msgspec.json.format(json.dumps(content, allow_nan=False), indent=2)
 
 
 def write_report(of: Study | Experiment, folder: str | None) -> None:
