@@ -37,3 +37,8 @@ def equal_fields(one: Any, other: object) -> bool:
 
     names = [each.name for each in fields(one)]
     return type(one) is type(other) and all(equal(getattr(one, name), getattr(other, name)) for name in names)
+
+
+def stage(progress: Progress, number: int, stages: int) -> Progress:
+    """For one of several stages of equal length, counted from 0."""
+    return lambda done: progress((number + done) / stages)

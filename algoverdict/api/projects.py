@@ -11,6 +11,7 @@ from algoverdict.project.studies import Project, Study
 from algoverdict.reading.paths import read_bytes
 from algoverdict.result import Result
 from stats_core.errors import InputError
+from stats_core.types import Progress, no_progress
 
 if TYPE_CHECKING:
     from algoverdict.report.bundle import Report
@@ -21,10 +22,12 @@ def open_project(path: str | Path) -> Project:
 
 
 @answers_as_keywords()
-def make_report(of: Result | Overview | Study | Experiment) -> "Report":
+def make_report(of: Result | Overview | Study | Experiment, progress: Progress = no_progress) -> "Report":
     """The methods and results sections, with their figures, tables and data."""
     from algoverdict.report.bundle import build_report  # Altair takes a while to import
 
     if not isinstance(of, Result | Overview | Study | Experiment):
         raise InputError(f"A report is made of a result, a study or an experiment; got {type(of).__name__}.")
-    return build_report(of.study if isinstance(of, Result | Overview) else of)
+    if isinstance(of, Result):
+        return build_report(of.study, progress, of)
+    return build_report(of.study if isinstance(of, Overview) else of, progress)

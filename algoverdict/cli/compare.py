@@ -165,5 +165,5 @@ def compare(files: tuple[str, ...], as_json: bool, out: str | None, **given: Any
             text = _whole_text(found, given, progress)
         else:
             text = _text(found, given, progress)
-    shared.write_report(study, out)
+    shared.write_report(found, out)
     click.echo(text)

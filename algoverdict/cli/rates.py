@@ -72,7 +72,7 @@ def rates(counts: tuple[str, ...], as_json: bool, out: str | None, **given: Any)
     )
     with shared.progress_line("Testing") as progress:
         result = Result.of(study, progress)
-    shared.write_report(study, out)
+    shared.write_report(result, out)
     if as_json:
         click.echo(shared.json_text(result.to_dict()))
     else:

@@ -13,10 +13,11 @@ import click
 import msgspec
 
 from algoverdict import api
+from algoverdict.overview import Overview
 from algoverdict.project.experiment import Experiment
-from algoverdict.project.studies import Study
 from algoverdict.report import plain
 from algoverdict.report.document import Table
+from algoverdict.result import Result
 from stats_core.errors import Question
 from stats_core.types import Progress
 
@@ -66,8 +67,10 @@ def progress_line(label: str) -> Iterator[Progress]:
 
     def report(done: float) -> None:
         if shown:
-            click.echo(f"\r{label} {done:.0%}", nl=False, err=True)
+            click.echo(f"\r{label} {done:4.0%}", nl=False, err=True)
 
+    if shown:
+        click.echo(label, nl=False, err=True)
     try:
         yield report
     finally:
@@ -116,7 +119,10 @@ def json_text(content: object) -> str:
     return msgspec.json.format(json.dumps(content, allow_nan=False), indent=2)
 
 
-def write_report(of: Study | Experiment, folder: str | None) -> None:
+def write_report(of: Result | Overview | Experiment, folder: str | None) -> None:
     if folder:
-        api.make_report(of).write(folder)
+        with progress_line("Writing the report") as progress:
+            report = api.make_report(of, progress)
+        with progress_line("Drawing the figures"):
+            report.write(folder)
         click.echo(f"The report is in {folder}.", err=True)

@@ -37,7 +37,7 @@ from algoverdict.version import __version__
 from stats_core.errors import InputError
 from stats_core.result import Comparison
 from stats_core.robustness import Robustness, robustness
-from stats_core.types import SEED, Progress, no_progress
+from stats_core.types import SEED, Progress, no_progress, stage
 
 _SCRIPT = '''"""Works out every number in this report again from data.csv, and compares: python reproduce.py
 
@@ -173,22 +173,25 @@ def _checked(comparison: Comparison, progress: Progress) -> tuple[dict[str, Any]
 
 
 def _whole_report(study: Study, progress: Progress) -> Report:
-    analyses, found, checks = analyse(study), [], dict[str, Robustness | None]()
+    analyses, found, checks = analyse(study, stage(progress, 0, 2)), [], dict[str, Robustness | None]()
     studies = {each.label: each.study for each in analyses}
     for label, comparison in results(analyses).items():
-        progress(len(checks) / len(analyses))
-        its_numbers, checks[label] = _checked(comparison, no_progress)
+        its_part = stage(stage(progress, 1, 2), len(checks), len(analyses))
+        its_numbers, checks[label] = _checked(comparison, its_part)
         found.append(its_numbers | targets.numbers(studies[label]))
     return Report(study, whole.write_up(study, analyses, checks), overview.numbers(analyses, found))
 
 
-def build_report(study: Study | Experiment, progress: Progress = no_progress) -> Report:
+def build_report(
+    study: Study | Experiment, progress: Progress = no_progress, known: Comparison | None = None
+) -> Report:
+    """`known` is the study's comparison, if the caller has it already."""
     if isinstance(study, Experiment):
         return Report(study, stopping_report.write_up(study), stopping_report.numbers(study))
     if study.is_whole:
         return _whole_report(study, progress)
-    comparison = study.compare(progress if study.options.kind == "rates" else no_progress)
-    found, robust = _checked(comparison, progress)
+    comparison = known or study.compare(stage(progress, 0, 2))
+    found, robust = _checked(comparison, stage(progress, 1, 2))
     document = manuscript.write_up(study.title, comparison, robust, study.reference_name(comparison))
     document = replace(document, blocks=[*document.blocks, *over_time.blocks(study, comparison)])
     return Report(study, document, found | targets.numbers(study))

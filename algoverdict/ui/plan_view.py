@@ -118,8 +118,8 @@ def _power_curves(
 def _stopping_early(rates: tuple[float, float], wanted: float, options: Options) -> None:
     with st.container(border=True, gap="xsmall"):
         try:
-            with st.spinner("Working out a budget for stopping early"):
-                plan = plan_budget(*rates, wanted, options.alpha, options.alternative)
+            with show.progress("Working out a budget for stopping early") as progress:
+                plan = plan_budget(*rates, wanted, options.alpha, options.alternative, progress)
         except InputError as error:
             show.caption(f"Stopping early: {error}")
             return

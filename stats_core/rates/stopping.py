@@ -15,6 +15,7 @@ from stats_core.errors import InputError, check_alpha, check_between, check_choi
 from stats_core.rates.boundaries import Boundaries, pooled_z
 from stats_core.rates.records import ALTERNATIVES, check_rates
 from stats_core.sources import Source
+from stats_core.types import Progress, no_progress
 
 Decision: TypeAlias = Literal["first", "second", "continue", "give up"]
 
@@ -198,7 +199,12 @@ class BudgetPlan:
 
 
 def plan_budget(
-    rate1: float, rate2: float, power: float = 0.8, alpha: float = 0.05, alternative: str = "two-sided"
+    rate1: float,
+    rate2: float,
+    power: float = 0.8,
+    alpha: float = 0.05,
+    alternative: str = "two-sided",
+    progress: Progress = no_progress,
 ) -> BudgetPlan:
     """A budget that reaches the power where the next smaller does not. Above 50 it is a round number."""
     check_rates(rate1, rate2)
@@ -210,7 +216,10 @@ def plan_budget(
         raise InputError(f"The alternative “{alternative}” is the opposite of what these rates suppose.")
     budgets = [budget for budget in _PLANNED_BUDGETS if budget >= least] or [MOST_BUDGET]
 
+    tried = count()
+
     def plan(position: int) -> BudgetPlan:
+        progress(1 - 0.7 ** next(tried))  # how many tries it takes is not known
         rule, mean = stopping_rule(budgets[position], alpha, alternative), (rate1 + rate2) / 2
         found = rule.operating(rate1, rate2)
         chance = found.first if rate1 > rate2 else found.second

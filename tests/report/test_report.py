@@ -229,3 +229,18 @@ def test_the_data_file_holds_every_result(make, tmp_path):
             path.write_text("\n".join(changed), "utf-8")
             with pytest.raises(InputError, match=message):
                 data_file.with_data(subject, path)
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_report_shows_progress_that_only_rises(name):
+    reported = []
+    av.make_report(STUDIES[name], reported.append)
+    assert reported == sorted(reported)
+    assert all(0 <= done <= 1 for done in reported)
+
+
+def test_a_result_gives_the_report_of_its_study():
+    result = av.compare(av.read(ROOT / "sample_data" / "scipy_optimisers.csv"), "lower")
+    reported = []
+    assert av.make_report(result).markdown() == av.make_report(result.study, reported.append).markdown()
+    assert reported[0] < 0.5 < reported[-1]
