@@ -138,3 +138,20 @@ def test_a_double_click_removes_one_algorithm_and_a_refused_rename_keeps_its_cho
     page.get_by_role("button", name="Remove").dblclick(delay=80)
     settle(page)
     expect(page.get_by_text("21 instances × 3 algorithms")).to_be_visible()
+
+
+def test_work_outlasts_a_restart_of_both_browser_and_server(browser, tmp_path):
+    def started(server):
+        context = browser.browser_type.launch_persistent_context(
+            tmp_path / "profile", executable_path=driver.CHROMIUM, args=driver.QUIET
+        )
+        return new_tab(context.pages[0], server.url)
+
+    with driver.serving() as first:
+        bring(page := started(first), tmp_path, "Ant")
+        page.context.close()
+    with driver.serving(port=first.port) as second:
+        page = started(second)
+        page.get_by_role("button", name="Ant").click()
+        expect(verdict(page)).to_have_text("Ant beats Rival.")
+        page.context.close()
