@@ -43,7 +43,7 @@ def table_and_answer() -> None:
             controls.undo_and_reset(history)
             reading_panel.reopen_button(history)
         reading_panel.summary()
-    with answer, st.container(gap="xsmall"):
+    with answer, st.container(key="compare-answer", gap="xsmall"):
         comparison = compare_view.answer()
 
     if comparison:

@@ -133,3 +133,9 @@ def test_the_command_opens_a_file(browser):
         expect(verdict(driver.new_page(browser, server.url))).to_contain_text(
             "Too few instances to find a difference: 3"
         )
+
+
+def test_on_a_phone_the_verdict_is_on_the_first_screen(visit):
+    page = visit()
+    page.set_viewport_size({"width": 390, "height": 700})
+    expect(verdict(page)).to_be_in_viewport(ratio=1)
