@@ -1,7 +1,7 @@
 """The general shapes of chart, from plain values: rows and plots."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from algoverdict.figures import templates
 from algoverdict.figures.chart import Rows, Spec, fill, names_width, rows_height
 from algoverdict.figures.lettering import COLUMN_WIDTH, line_length, widest, wrapped
+from algoverdict.figures.point_labels import places
 from stats_core.types import Floats, Ints
 
 _DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4])
@@ -39,6 +40,11 @@ class Axis:
     def holding(self, value: float) -> float:
         """An infinite value is drawn at the edge."""
         return min(max(value, self.low), self.high)
+
+    def share(self, value: float) -> float:
+        """How far along it a value lies, from 0 to 1."""
+        low, at, high = np.log([self.low, value, self.high]) if self.log else (self.low, value, self.high)
+        return float((at - low) / (high - low))
 
     def slots(self, name: str, title_length: int = 46) -> dict[str, Any]:
         step = 1 if self.format == "d" else 0
@@ -104,6 +110,18 @@ class Plot:
     steps: bool = False
     height: int = 260
 
+    def _named_points(self) -> Rows:
+        """Their labels are placed for the narrowest plot, where they are most crowded."""
+        named = [point for point in self.points if "text" in point]
+        width, height = LEGEND_ROOM, self.height
+        pixels = [
+            (width * self.x.share(each["x"]), height * (1 - self.y.share(each["y"])), each["text"])
+            for each in named
+        ]
+        return [
+            each | asdict(place) for each, place in zip(named, places(pixels, width, height), strict=True)
+        ]
+
     def spec(self) -> Spec:
         names = [wrapped(curve.name, 44) for curve in self.curves]
         lines: Rows = []
@@ -127,7 +145,7 @@ class Plot:
             line_dashes=[_DASHES[position % len(_DASHES)] for position in range(len(names))],
             legend_columns=legend_columns(names),
             points=self.points,
-            named_points=[point for point in self.points if "text" in point],
+            named_points=self._named_points(),
             point_size=60 if len(self.points) < 200 else 14,
             point_opacity=0.85,
             bars=self.bars,

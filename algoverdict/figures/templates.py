@@ -256,6 +256,7 @@ def plot(log_x: bool, log_y: bool, steps: bool, has_curves: bool) -> Spec:
     curves = _data("curves").mark_line(interpolate="step-after" if steps else "linear")
     guide: Any = {"color": INK, "strokeDash": [4, 3], "opacity": 0.65}
     note: Any = {"color": INK}
+    place: Any = {name: alt.ExprRef(f"datum.{name}") for name in ("align", "dx", "dy")}
     return _spec(
         _data("bars").mark_rect().encode(x, y, _OWN_COLOUR, x2="x2:Q", y2="y2:Q"),
         curves.encode(
@@ -269,9 +270,7 @@ def plot(log_x: bool, log_y: bool, steps: bool, has_curves: bool) -> Spec:
         _data("points")
         .mark_circle(size=_slot("point_size"), opacity=_slot("point_opacity"))
         .encode(x, y, _OWN_COLOUR, tooltip=_TIP),
-        _data("named_points")
-        .mark_text(align="right", dx=-2, dy=-14, fontWeight=_TEXT_WEIGHT, **note)
-        .encode(x, y, text="text:N"),
+        _data("named_points").mark_text(fontWeight=_TEXT_WEIGHT, **place, **note).encode(x, y, text="text:N"),
         _data("levels").mark_rule(**guide).encode(y),
         _data("levels").mark_text(align="left", x="width", dx=4, **note).encode(y, text="text:N"),
         _data("markers").mark_rule(**guide).encode(x),

@@ -131,3 +131,15 @@ def test_a_failed_export_gives_its_cause(monkeypatch, tmp_path):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
     with pytest.raises(InputError, match="gone"):
         export.image(chart, "svg", 1)
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+def test_close_points_of_a_trade_off_keep_their_names_apart(columns):
+    quality, time = [80, 80.3, 80.1, 79, 60, 40, 90, 89.5, 61], [10, 10.2, 9.9, 11, 2, 1, 30, 29.5, 2.4]
+    across, up = (
+        av.compare(pd.DataFrame([means] * 8, columns=USUAL[:9]), better)
+        for means, better in ((quality, "higher"), (time, "lower"))
+    )
+    drawing = saved([overview.trade_off(across, up)], columns)["trade-off"]
+    assert (drawing.clipped(), drawing.overprinted()) == ([], [])
+    assert set(USUAL[:9]) <= {text.words for text in drawing.texts}
