@@ -11,33 +11,26 @@ from algoverdict.figures.chart import (
     BLUE,
     FAINT,
     GREY,
-    INK,
     ORANGE,
     Chart,
     Rows,
     colours,
     emphasised,
     fill,
-    rows_height,
 )
 from algoverdict.figures.diagram_geometry import procedure_name
-from algoverdict.figures.lettering import LINE_HEIGHT, are_long, wrapped
+from algoverdict.figures.lettering import are_long, wrapped
 from algoverdict.figures.shapes import Axis, Curve, Plot
-from algoverdict.figures.tiles import named_tiles, texts_fit
+from algoverdict.figures.tiles import TEXT_ON, UNDECIDED, named_tiles, texts_fit
 from stats_core.ranks.bayes import Posterior
 from stats_core.ranks.effects import gains
 from stats_core.rates.intervals import Estimate
 from stats_core.result import Comparison, Pair
-from stats_core.robustness import Robustness
 
 MOST_ALGORITHMS_IN_MATRIX = 50
-MOST_PAIRS_SHOWN = 66
 MOST_POINTS = 2000
-_UNDECIDED = "Not detected"
-_TEXT_ON = {BLUE: "white", ORANGE: "black", FAINT: INK}
 _MOST_WITH_P_VALUES = 6
 _MOST_DOTS = 200
-_TALLEST_PAIRS = 17 * MOST_PAIRS_SHOWN  # in pixels: a line for each
 
 
 def _thinned(count: int) -> range:
@@ -47,14 +40,14 @@ def _thinned(count: int) -> range:
 def _outcome(pair: Pair, name: str) -> tuple[str, str]:
     """The series and the mark, in the row of this name."""
     if pair.winner is None:
-        return _UNDECIDED, ""
+        return UNDECIDED, ""
     return ("Row wins", "+") if pair.winner == name else ("Row loses", "−")
 
 
 def matrix(comparison: Comparison) -> Chart:
     """A tile's key is the position of its pair among the ranked pairs."""
     names, alpha = comparison.order[:MOST_ALGORITHMS_IN_MATRIX], comparison.options.alpha
-    legend = {"Row wins": BLUE, "Row loses": ORANGE, _UNDECIDED: FAINT}
+    legend = {"Row wins": BLUE, "Row loses": ORANGE, UNDECIDED: FAINT}
     rows = columns = {name: name for name in names}
     if are_long(names):
         columns = {name: str(place) for place, name in enumerate(names, 1)}
@@ -79,7 +72,7 @@ def matrix(comparison: Comparison) -> Chart:
                     "text": f"{mark}\n{formatting.pvalue(pair.adjusted, alpha)}".strip()
                     if has_p_values
                     else mark,
-                    "colour": _TEXT_ON[legend[series]],
+                    "colour": TEXT_ON[legend[series]],
                     "tip": f"{name} against {other}: adjusted {p_equals}",
                     "key": position,
                 }
@@ -242,72 +235,3 @@ def runs(comparison: Comparison, instance: int) -> Chart:
     )
     spec = shapes.rows(comparison.order, axis, crowded=True, dots=dots)
     return Chart("runs", caption, emphasised(spec, comparison.highlight))
-
-
-def _short_name(procedure: Comparison, declared: Comparison) -> str:
-    keys = [procedure.pair_method.key, *([procedure.adjustment.key] if procedure.adjustment else [])]
-    name = ", ".join("unadjusted" if key == "none" else key.replace("-", " ").capitalize() for key in keys)
-    if declared.data.results.has_runs:
-        name += f", {procedure.data.view.aggregate}"
-    return f"{name} (reported)" if procedure is declared else name
-
-
-def _pair_labels(
-    pairs: Sequence[tuple[str, str]], order: Sequence[str]
-) -> tuple[dict[tuple[str, str], str], str]:
-    """Numbers stand for the names where those would make the chart too tall; then a sentence says so."""
-
-    def labels(numbered: Sequence[str]) -> dict[tuple[str, str], str]:
-        number = {name: f"#{order.index(name) + 1}" for name in numbered}
-        return {(a, b): f"{number.get(a, a)} : {number.get(b, b)}" for a, b in pairs}
-
-    def fit(numbered: Sequence[str]) -> bool:
-        return (
-            rows_height([wrapped(each) for each in labels(numbered).values()], LINE_HEIGHT) <= _TALLEST_PAIRS
-        )
-
-    if fit(()):
-        return labels(()), ""
-    shown = [name for name in order if any(name in pair for pair in pairs)]
-    long = [name for name in shown if are_long([name])]
-    numbered = long if fit(long) else shown
-    key = " A number stands for the algorithm in that place by mean rank"
-    if not long:
-        key += ": " + ", ".join(f"#{order.index(name) + 1} {name}" for name in shown)
-    return labels(numbered), f"{key}."
-
-
-def procedures(found: Robustness) -> Chart:
-    declared = found.declared
-    labels = [_short_name(each, declared) for each in found.procedures]
-    looks = {1: ("First wins", BLUE, "+"), -1: ("Second wins", ORANGE, "−"), 0: (_UNDECIDED, FAINT, "")}
-    pairs = [(name, pair.other(name)) for name, pair in declared.ranked_pairs]
-    verdicts = {
-        (a, b): [((a, b) in each.findings) - ((b, a) in each.findings) for each in found.procedures]
-        for a, b in pairs
-    }
-    disputed = [pair for pair, row in verdicts.items() if len(set(row)) > 1]
-    shown = pairs if len(pairs) <= MOST_PAIRS_SHOWN else (disputed or pairs)[:MOST_PAIRS_SHOWN]
-    rows, key = _pair_labels(shown, declared.order)
-    tiles = [
-        {
-            "row": rows[a, b],
-            "column": label,
-            "series": series,
-            "text": mark,
-            "colour": _TEXT_ON[shade],
-            "tip": f"{a} : {b}. {label}",
-        }
-        for a, b in shown
-        for label, (series, shade, mark) in zip(labels, map(looks.__getitem__, verdicts[a, b]), strict=True)
-    ]
-    caption = (
-        f"Each pair's verdict under {formatting.counted(len(labels), 'procedure')}; they disagree on "
-        f"{len(disputed):,} of {len(pairs):,}."
-    )
-    if len(shown) < len(pairs):
-        caption += f" The {len(shown)} best-ranked {'disputed pairs' if disputed else 'pairs'} are shown."
-    legend = {series: shade for series, shade, _ in looks.values()}
-    spec = named_tiles(list(rows.values()), labels, tiles, legend)
-    own = [row for pair, row in rows.items() if declared.highlight in pair]
-    return Chart("procedures", caption + key, emphasised(spec, *own))

@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from algoverdict.figures import templates
-from algoverdict.figures.chart import Rows, Spec, fill, names_width, rows_height
+from algoverdict.figures.chart import BLUE, FAINT, INK, ORANGE, Rows, Spec, fill, names_width, rows_height
 from algoverdict.figures.lettering import COLUMN_WIDTH, LINE_HEIGHT, line_length, most_lines, widest, wrapped
 from algoverdict.figures.shapes import LEGEND_ROOM, legend_columns
+
+UNDECIDED = "Not detected"
+TEXT_ON = {BLUE: "white", ORANGE: "black", FAINT: INK}
 
 _TEXT_SIZE, _SMALLEST_TEXT = 11, 9
 _GAP = 2  # between the texts of two tiles

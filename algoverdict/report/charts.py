@@ -5,6 +5,7 @@ from functools import partial
 
 from algoverdict.figures import pairs, ranking, rates
 from algoverdict.figures.chart import Chart
+from algoverdict.figures.robustness import procedures
 from algoverdict.project.studies import Study
 from algoverdict.report import over_time, score_charts, scores
 from stats_core.ranks.uncertainty import has_profile, rank_uncertainty
@@ -34,7 +35,7 @@ def of(result: Comparison) -> dict[str, Callable[[], Chart]]:
     if not result.single_instance:
         charts["rank-intervals"] = lambda: ranking.rank_bars(result, rank_uncertainty(result))
         charts["place-chances"] = lambda: ranking.place_chances(result, rank_uncertainty(result))
-        charts["procedures"] = lambda: pairs.procedures(robustness(result))
+        charts["procedures"] = lambda: procedures(robustness(result))
     charts["scores"] = lambda: score_charts.score_chart(result, "mean", scores.is_normalised(result))
     if has_cutoff(result.data):
         charts["cactus"] = lambda: score_charts.cactus(result)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from algoverdict.figures import pairs, ranking
+from algoverdict.figures import ranking
 from algoverdict.figures.lettering import are_long
+from algoverdict.figures.robustness import procedures
 from algoverdict.report.pairs import ranking as ranking_table
 from algoverdict.report.robustness import leave_one_out, sentences
 from algoverdict.ui import controls, show
@@ -48,7 +49,7 @@ def draw(comparison: Comparison) -> None:
     show.verdict(*sentences(found), small=scope)
     uncertainty = workspace().remembered("bootstrap", comparison, lambda: rank_uncertainty(comparison))
     views: dict[str, Callable[[], None]] = {
-        "Procedures": lambda: show.chart(pairs.procedures(found)),
+        "Procedures": lambda: show.chart(procedures(found)),
         "Leaving one out": lambda: _left_out(found),
         "Profile": lambda: _profile(comparison),
         "Rank intervals": lambda: show.chart(ranking.rank_bars(comparison, uncertainty)),

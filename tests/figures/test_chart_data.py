@@ -8,6 +8,7 @@ from scipy import stats
 import algoverdict as av
 from algoverdict.figures import lessons, pairs, planning, ranking, rates
 from algoverdict.figures.chart import BLUE, GREY, ORANGE, RED, colours
+from algoverdict.figures.robustness import procedures
 from stats_core import experiments
 from stats_core.catalogue import RATE_TESTS
 from stats_core.options import Options
@@ -170,7 +171,7 @@ def test_runs_lie_in_their_algorithm_s_row(better, tmp_path):
 
 @pytest.mark.parametrize("control", [None, "Bee"])
 def test_procedures_mark_which_of_the_pair_wins(better, control):
-    chart = pairs.procedures(av.robustness(av.compare(MIXED, better, control=control)))
+    chart = procedures(av.robustness(av.compare(MIXED, better, control=control)))
     own = {tile for tile in records(chart, "row", "column", "series", "text") if "reported" in tile[1]}
     assert len(own) == (3 if control else 6)
     for row, _, series, mark in own:
