@@ -17,6 +17,23 @@ def _are_outcomes(metric: Metric, mapping: Mapping) -> bool:
     return not says_failure and len(metric.values) > 0 and bool(np.isin(metric.values, (0, 1)).all())
 
 
+def _is_a_setting(metric: Metric, dataset: Dataset) -> bool:
+    """Whether it is the same for every algorithm and run on each instance."""
+    instances = dataset.instances.codes[metric.rows]
+    one_of_each = np.zeros(len(dataset.instances.names))
+    one_of_each[instances] = metric.values
+    return np.array_equal(one_of_each[instances], metric.values, equal_nan=True)
+
+
+def _likeliest(dataset: Dataset, measured: list[str]) -> str:
+    def unlikeliness(metric: Metric) -> tuple[bool, bool]:
+        is_usual = metric.name in measured and words.is_a(metric.name, words.USUAL_METRIC)
+        return _is_a_setting(metric, dataset), not is_usual
+
+    # Of a result and its flag of success, the result is meant even if all algorithms tie on it.
+    return measured[0] if len(measured) == 1 else min(dataset.metrics, key=unlikeliness).name
+
+
 def _usual_metric(dataset: Dataset, mapping: Mapping, counts: bool) -> tuple[int, list[Question]]:
     names = [metric.name for metric in dataset.metrics]
     flags = {mapping.columns[column].name for column in mapping.having("status", "failure")}
@@ -31,7 +48,7 @@ def _usual_metric(dataset: Dataset, mapping: Mapping, counts: bool) -> tuple[int
         ]
         counted = counted if len(counted) == 1 else []
     measured = [name for name in names if name not in flags]
-    chosen = (counted or [name for name in measured if words.is_a(name, words.USUAL_METRIC)] or names)[0]
+    chosen = counted[0] if counted else _likeliest(dataset, measured)
     # Among a mean and its spread, or beside a number of trials, the choice makes itself.
     centre = words.is_a(chosen, words.CENTRE | {"value"}) and all(map(words.is_statistic, measured))
     if len(measured) == 1 or counted or centre:

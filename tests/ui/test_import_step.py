@@ -120,3 +120,11 @@ def test_paired_trials_are_switched_on_in_the_step():
     )
     app.run(**{"import-paired": True}).press("Use these results")
     assert app.workspace.rates.current.paired and "GA (12 of 12) succeeds more often" in app.text
+
+
+def test_a_setting_that_all_share_is_not_the_first_choice_of_metric():
+    rows = "".join(
+        f"GA,p{row},{row + 1},1.{row},3.{row}\nDE,p{row},{row + 1},2.{row},1.{row}\n" for row in range(8)
+    )
+    app = App().upload("algorithm,problem,min_length,MASE,WQL\n" + rows)
+    assert "by MASE" in app.text and "GA beats DE" in app.press("Lower").text
