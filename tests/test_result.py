@@ -120,3 +120,9 @@ def test_every_option_is_a_documented_keyword():
     keywords = inspect.signature(av.compare).parameters
     assert set(keywords) == set(inspect.signature(av.study).parameters)
     assert all(name in av.compare.__doc__ for name in keywords)
+
+
+def test_a_table_of_ties_says_so():
+    tied = {"A": [1, 2, 3], "B": [1, 2, 3], "C": [1, 2, 3]}
+    assert "All their results tie" in str(av.compare(pd.DataFrame(tied), "lower"))
+    assert "All their results tie" not in str(av.compare(pd.DataFrame(tied | {"C": [1, 2, 4]}), "lower"))

@@ -206,6 +206,8 @@ def unit(comparison: Comparison) -> str:
 def caveats(comparison: Comparison) -> list[str]:
     """Where a finding or the first place could be taken for more than it is."""
     found = []
+    if not comparison.of_rates and not any(pair.wins or pair.losses for pair in comparison.pairs):
+        found.append("All their results tie, so there was nothing to find.")
     by_size = [
         pair
         for pair in comparison.pairs
