@@ -113,6 +113,8 @@ def find_repeats(draft: Draft, across: tuple[str, ...], skipped: Ints) -> str | 
         )
     elif "run" in across or not draft.table.header_rows:
         doubt, kinds = "No column tells the rows apart. What are they?", ["instances", "runs", "steps"]
+        if has_instances and "run" not in across:  # taken for instances, runs would overstate the evidence
+            kinds = ["runs", "instances", "steps"]
     else:
         return "run"
     raise Question(

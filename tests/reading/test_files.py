@@ -10,6 +10,10 @@ import pytest
 import xlwt
 
 from algoverdict.project.studies import Study
+from algoverdict.reading.choices import Choices
+from algoverdict.reading.containers import load
+from algoverdict.reading.description import shape_of
+from algoverdict.reading.propose import propose
 from algoverdict.report.notes import set_aside
 from stats_core.errors import MAX_FILE_BYTES, InputError, Question
 from tests.tables import AWKWARD_NAMES, as_dict, read_text, results_of
@@ -285,3 +289,13 @@ REFUSED = {
 def test_a_file_that_cannot_be_used_names_the_cause(cause, content):
     with pytest.raises(InputError, match=cause):
         read_text(content())
+
+
+def test_bare_numbers_for_each_algorithm_and_instance_are_first_offered_as_runs():
+    files = [
+        (f"{name}/{problem}.csv", "3.5\n1.5\n4.5\n2.5\n")
+        for name in ("DE", "GA")
+        for problem in ("ackley", "levy", "sphere")
+    ]
+    shape = shape_of(propose(load(files), Choices()).readings[0])
+    assert (shape["algorithms"], shape["instances"], shape["runs"]) == (["DE", "GA"], 3, 4)
