@@ -1,6 +1,6 @@
 """The methods section: what was compared, what was left out, and by which tests."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import numpy as np
 
@@ -276,9 +276,9 @@ STEPS = (
 )
 
 
-def set_aside(found: Iterable[Note]) -> list[Paragraph]:
-    words = notes.of_kinds(found, notes.SET_ASIDE)
-    return [Paragraph([" ".join(["Parts of the source data were set aside.", *words])])] if words else []
+def set_aside(found: Collection[Note]) -> list[Paragraph]:
+    words = notes.set_aside(found, "Parts of the source data were set aside.")
+    return [Paragraph([words])] if words else []
 
 
 def section(comparison: Comparison) -> list[Paragraph]:

@@ -1,23 +1,25 @@
 """Notes in words."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from algoverdict.formatting import short_exponent
 from stats_core.errors import some_of
 from stats_core.notes import Kind, Note
 
+ON_READING: dict[Kind, str] = {
+    "no header": "No header row was found, so the columns are numbered.",
+    "numbered rows": "No column names the instances, so the rows are numbered.",
+}
 SET_ASIDE: dict[Kind, str] = {
     "other sheets": "Sheets or tables other than “{subject}”: {names}.",
     "other files": "Files that are not tables: {names}.",
     "above the header": "Above the header: {names}.",
     "header again": "The header again: {names}.",
-    "no header": "No header row was found, so the columns are numbered.",
     "rows without results": "Rows with no results: {names}.",
     "rows without a name": "No {subject} name: {names}.",
     "summary rows": "Summary rows: {names}.",
     "columns": "Columns: {names}.",
     "letter case": "Letter case: {names}.",
-    "numbered rows": "No column names the instances, so the rows are numbered.",
     "marked as failed": "The values of {total:,} rows that “{subject}” marks as failed.",
     "unreadable cells": "Cells that could not be read: {total:,}. {first}",
     "version 1": "{subject}",
@@ -76,7 +78,7 @@ REASONS: dict[Kind, str] = {
     "unequal trials": "with unequal trial counts, test A can give more false positives than α allows",
     "above alpha": "with {total} trials each, test A would give more false positives than α allows",
 }
-_WORDS = SET_ASIDE | ON_DATA | ON_TESTS | REASONS
+_WORDS = ON_READING | SET_ASIDE | ON_DATA | ON_TESTS | REASONS
 _MOST_NAMES = 10
 
 
@@ -105,9 +107,10 @@ def of_kinds(notes: Iterable[Note], *kinds: dict[Kind, str]) -> list[str]:
     return [words(note) for note in notes if any(note.kind in each for each in kinds)]
 
 
-def set_aside(notes: Iterable[Note]) -> str:
-    found = of_kinds(notes, SET_ASIDE)
-    return " ".join(["Set aside.", *found]) if found else ""
+def set_aside(notes: Collection[Note], lead: str = "Set aside.") -> str:
+    """What the reader made up for, and what it left out."""
+    left_out = of_kinds(notes, SET_ASIDE)
+    return " ".join([*of_kinds(notes, ON_READING), *([lead, *left_out] if left_out else [])])
 
 
 def listed(notes: Iterable[Note]) -> list[str]:

@@ -41,7 +41,7 @@ def direction_question(study: Study) -> tuple[str, str]:
     """The question, and a line that explains it."""
     return (
         "Is lower or higher better?",
-        f"Say which way your {study.metric.name or 'values'} should go: lower for an error, a cost or a time;"
+        f"Say which way {study.metric.name or 'your values'} should go: lower for an error, a cost or a time;"
         " higher for an accuracy or a reward.",
     )
 

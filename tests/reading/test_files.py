@@ -299,3 +299,10 @@ def test_bare_numbers_for_each_algorithm_and_instance_are_first_offered_as_runs(
     ]
     shape = shape_of(propose(load(files), Choices()).readings[0])
     assert (shape["algorithms"], shape["instances"], shape["runs"]) == (["DE", "GA"], 3, 4)
+
+
+def test_a_missing_header_is_not_called_set_aside():
+    said = set_aside(
+        propose(load([("bare.csv", "1.5,2.5\n3.5,0.5\n7.5,8.5\n")]), Choices()).readings[0].dataset.notes
+    )
+    assert "No header row" in said and "Set aside" not in said
