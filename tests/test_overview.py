@@ -107,3 +107,9 @@ def test_the_page_builds_the_overview_and_reports_on_it():
     assert "Fast has the best mean rank in 2 of the 4" in app.run(**{"ranks-by": "dim"}).text
     assert "Mid ranks first" in app.run(**{"reading-group": "dim = 30"}).text
     assert "four separate analyses" in app.go("report").text
+
+
+def test_the_page_says_that_a_split_report_has_no_verdict_on_the_whole():
+    app = App()
+    app.workspace.compare.load(av.compare_all(study(), METRICS, "dim").study)
+    assert "This report is split by dim." in app.go("report").text
