@@ -6,6 +6,7 @@ import pytest
 
 import algoverdict as av
 from algoverdict.figures import overview as charts
+from algoverdict.figures.chart import least_width
 from algoverdict.project.analyses import results
 from algoverdict.report import overview
 from stats_core.trade_off import Standing, undominated
@@ -77,6 +78,7 @@ def test_the_trade_off_marks_the_undominated():
 def test_a_box_spans_the_quartiles_of_its_own_runs():
     chart = charts.run_boxes(av.compare({"A": [0, 1, 2, 3, 4], "B": [6, 7, 8, 9, 10, 10]}, "lower"))
     (_, a, a_end, _), (name, b, _, _) = records(chart, "series", "x", "x2", "tip")
+    assert least_width(chart.spec) > 0
     assert name == "B" and (b - a) / (a_end - a) == pytest.approx((7.25 - 1) / (3 - 1))
 
 

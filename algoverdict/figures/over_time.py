@@ -11,7 +11,7 @@ from stats_core.runs.traces import Race, Traces, suit_a_log_axis, thinned
 from stats_core.types import Floats
 
 _PANEL_POINTS, _PLOT_POINTS = 40, 150
-_PANEL_WIDTH, _PANEL_HEIGHT = 145, 90  # the least width that holds its labels
+_PANEL_HEIGHT = 90
 _BAND_OPACITY = "26"
 # On a linear axis the early values would flatten the end of every curve.
 _LOG_RATIO = 30
@@ -74,7 +74,7 @@ def _grid(traces: Traces, count: int, columns: int) -> Spec:
         grid.scale_up(panel, axis)
         for name, quartiles in found.items():
             grid.curve(panel, name, across, axis, *_drawable(budgets, quartiles, axis))
-    return grid.spec(colours(results.algorithms)) | {"usermeta": {"least_width": _PANEL_WIDTH * grid.columns}}
+    return grid.spec(colours(results.algorithms))
 
 
 def curve_grid(traces: Traces) -> Chart:

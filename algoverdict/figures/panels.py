@@ -18,6 +18,7 @@ MOST_PANELS = 24
 # Across, a panel is 1 wide with its gap. Down, the unit is a pixel.
 _GAP, _TITLE, _FOOT, _SCALE = 0.1, 16, 24, 14
 _TITLE_CHARACTERS = 26
+_PANEL_WIDTH = 145  # the least that holds its labels, in pixels
 _BOX_STEP, _BOX_HEIGHT = 13, 9
 _LOG_RATIO = 1000
 
@@ -27,14 +28,6 @@ def fitting_axis(title: str, values: Floats, log_ratio: float = _LOG_RATIO) -> A
     finite = values[np.isfinite(values)]
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0, 1)
     return Axis(title, low, high, log=low > 0 and high > log_ratio * low)
-
-
-def share(axis: Axis, value: float) -> float:
-    """How far along the axis a value lies, from 0 to 1."""
-    low, high, value = axis.low, axis.high, axis.holding(value)
-    if axis.log:
-        low, high, value = math.log(low), math.log(high), math.log(value)
-    return (value / 2 - low / 2) / (high / 2 - low / 2) if high > low else 1 / 2
 
 
 @dataclass
@@ -79,10 +72,10 @@ class Grid:
     def curve(self, panel: int, name: str, across: Axis, up: Axis, steps: Floats, quartiles: Floats) -> None:
         """A line through the medians, in a band between the quartiles. Each holds until the next step."""
         path, room = {"series": name, "path": f"{panel} {name}"}, self.height - _SCALE - 4
-        xs = np.repeat([self.x(panel, share(across, step)) for step in steps.tolist()], 2)[1:].tolist()
+        xs = np.repeat([self.x(panel, across.share(step)) for step in steps.tolist()], 2)[1:].tolist()
         for x, three in zip(xs, np.repeat(quartiles.T, 2, axis=0).tolist(), strict=False):
             low, median, high = (
-                round(self.y(panel, self.height - 2 - share(up, each) * room), 1) for each in three
+                round(self.y(panel, self.height - 2 - up.share(each) * room), 1) for each in three
             )
             self.layers["lines"].append(path | {"x": round(x, 4), "y": median})
             self.layers["bands"].append(path | {"x": round(x, 4), "y": low, "y2": high})
@@ -94,7 +87,7 @@ class Grid:
             layer: [record | {"series": wrapped(record.get("series", ""), 44)} for record in records]
             for layer, records in self.layers.items()
         }
-        return fill(
+        spec = fill(
             templates.panels(),
             height,
             x_domain=[0, self.columns - _GAP],
@@ -104,6 +97,7 @@ class Grid:
             legend_columns=legend_columns(names),
             **layers,
         )
+        return spec | {"usermeta": {"least_width": _PANEL_WIDTH * self.columns}}
 
 
 def box_grid(
@@ -118,7 +112,7 @@ def box_grid(
             if not len(finite := its[np.isfinite(its)]):
                 continue
             five = np.percentile(finite, [0, 25, 50, 75, 100]).tolist()
-            least, low, median, high, most = (grid.x(panel, 0.02 + 0.96 * share(axis, each)) for each in five)
+            least, low, median, high, most = (grid.x(panel, 0.02 + 0.96 * axis.share(each)) for each in five)
             middle = grid.y(panel, 2 + _BOX_STEP * (order.index(name) + 1 / 2))
             box = {"series": name, "y": middle - _BOX_HEIGHT / 2, "y2": middle + _BOX_HEIGHT / 2}
             tip = f"{name} on {title}: median {formatting.number(five[2])}"

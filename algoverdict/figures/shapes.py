@@ -1,5 +1,6 @@
 """The general shapes of chart, from plain values: rows and plots."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -43,8 +44,10 @@ class Axis:
 
     def share(self, value: float) -> float:
         """How far along it a value lies, from 0 to 1."""
-        low, at, high = np.log([self.low, value, self.high]) if self.log else (self.low, value, self.high)
-        return float((at - low) / (high - low))
+        low, high, value = self.low, self.high, self.holding(value)
+        if self.log:
+            low, high, value = math.log(low), math.log(high), math.log(value)
+        return (value / 2 - low / 2) / (high / 2 - low / 2) if high > low else 1 / 2
 
     def slots(self, name: str, title_length: int = 46) -> dict[str, Any]:
         step = 1 if self.format == "d" else 0
