@@ -183,8 +183,9 @@ def _metric(
 
     def place(cell: int) -> str:
         row, column = divmod(cell, len(columns))
-        instance = dataset.instances.names[instances[cell]]
-        return f"{table.place(rows[row])} ({instance}), column “{table.columns[columns[column]].name}”"
+        of_row = dataset.algorithms if "instance" in layout.mapping.across else dataset.instances
+        name = of_row.names[of_row.codes[places[cell]]]
+        return f"{table.place(rows[row])} ({name}), column “{table.columns[columns[column]].name}”"
 
     try:
         written = Written(

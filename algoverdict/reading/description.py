@@ -5,7 +5,7 @@ from typing import Any
 from algoverdict.formatting import counted, listing
 from algoverdict.reading.apply import ONLY_INSTANCE
 from algoverdict.reading.reading import Reading
-from stats_core.data import Dataset
+from stats_core.data import Dataset, Metric
 from stats_core.view import arrange
 
 _NAMED = 4
@@ -29,6 +29,13 @@ def _log_in_words(dataset: Dataset) -> str:
     return f" Each run is logged over time: {dataset.step_name or 'steps'} from {first} to {last}."
 
 
+def _first_count(metric: Metric) -> str:
+    """It shows whether the cells were taken for counts or for rates."""
+    if metric.trials is None or not len(metric.trials):
+        return ""
+    return f" (the first is {metric.values[0]:g} of {metric.trials[0]:,})"
+
+
 def describe(reading: Reading) -> str:
     """Such as "2 algorithms (GA and PSO) on 3 instances (f1, f2 and f3), 30 runs each, by error"."""
     shape, metric = shape_of(reading), reading.dataset.metrics[reading.view.metric]
@@ -44,7 +51,7 @@ def describe(reading: Reading) -> str:
             f"up to {shape['runs']:,} {'folds' if reading.dataset.run_kind == 'folds' else 'runs'} each"
         )
     if metric.trials is not None:
-        parts.append("as counts of successes")
+        parts.append(f"as counts of successes{_first_count(metric)}")
     elif metric.name:
         parts.append(f"by {metric.name}")
     if len(shape["metrics"]) > 1:

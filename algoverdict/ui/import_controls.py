@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from algoverdict.formatting import counted, sentence_case
@@ -194,6 +195,11 @@ class Corrections:
         )
         return {} if trials == self.choices.trials else {"trials": trials}
 
+    def _lacks_trials(self, reading: Reading) -> bool:
+        metric = reading.dataset.metrics[reading.view.metric]
+        wants_counts = self.history is workspace().rates and not self.opened.paired
+        return wants_counts and metric.trials is None and not np.isin(metric.values, (0, 1)).all()
+
     def draw(self) -> None:
         table = self._table()
         with st.container():
@@ -208,7 +214,8 @@ class Corrections:
                 f"The start of {counted(len(table.codes), 'row')} in {counted(len(table.columns), 'column')}."
                 " Above each column is what it holds; change it if that is wrong."
             )
-        with st.expander("More about this file", expanded=self.reading is None):
+        is_needed = self.reading is None or self._lacks_trials(self.reading)
+        with st.expander("More about this file", expanded=is_needed or self.choices.trials is not None):
             self._more()
         if self.opened.choices != Choices() and st.button("Forget my corrections", type="tertiary"):
             self.change(Choices())

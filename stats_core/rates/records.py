@@ -86,7 +86,7 @@ def check_counts(name: str, successes: float, trials: float) -> None:
             f"The successes of {name} must be a whole number, 0 or more; got {_shown(successes)}."
         )
     if successes > trials:
-        raise InputError(f"There cannot be {int(successes)} successes in {int(trials)} trials ({name}).")
+        raise InputError(f"There cannot be {int(successes)} successes out of {int(trials)} ({name}).")
 
 
 def check_rates(rate1: float, rate2: float) -> None:

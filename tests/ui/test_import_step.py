@@ -128,3 +128,12 @@ def test_a_setting_that_all_share_is_not_the_first_choice_of_metric():
     )
     app = App().upload("algorithm,problem,min_length,MASE,WQL\n" + rows)
     assert "by MASE" in app.text and "GA beats DE" in app.press("Lower").text
+
+
+def test_rates_without_trials_open_the_field_for_them_and_show_how_they_were_counted():
+    app = App("rates").upload("Policy \\ Task,Cable,Ring,Door\nACT,40,50,70\nRNN,80,90,10\n")
+    assert "number of trials" in app.text and app.test.expander[-1].proto.expanded
+    app.test.number_input(key="import-trials").set_value(30)
+    assert "the first is 12 of 30" in app.run().text
+    app.test.selectbox(key="import-unit").set_value("Counts: 8")
+    assert "40 successes out of 30 (row 2 (ACT), column “Cable”)" in app.run().text
