@@ -36,7 +36,7 @@ def settings() -> None:
 
 
 def table_and_answer() -> None:
-    data, answer = st.columns([10, 19], gap="medium")
+    data, answer = st.columns([11, 19], gap="medium")
     with data, st.container(key="rates-data", gap="xsmall"):
         if isinstance(study.grid, CountSheet):
             grid.count_grid(history, study.grid)

@@ -28,6 +28,7 @@ from stats_core.errors import InputError
 MOST_EDITABLE_CELLS = 200_000
 _PREVIEW_ROWS = 200
 ROW_HEIGHT = 28
+_INSTANCE = "Instance"
 
 Apply = Callable[[GridEdits], None]
 Rows = Sequence[Sequence[str]]
@@ -150,7 +151,7 @@ def _new_grid(key: str, history: History, labels: Sequence[str], rows: Rows, app
             label,
             width=_width(label, (row[column] for row in rows[:_PREVIEW_ROWS])),
             pinned=column == 0,
-            alignment="right" if column else "left",
+            alignment="left" if column == 0 or label == _INSTANCE else "right",
         )
         for column, label in enumerate(labels)
     }
@@ -219,7 +220,7 @@ def sheet_grid(history: History, corner: str) -> None:
 
 
 def count_grid(history: History, counts: CountSheet) -> None:
-    labels = ["Algorithm", "Successes", "Trials", "Instance"]
+    labels = ["Algorithm", "Successes", "Trials", _INSTANCE]
     _editor("counts", history, labels, lambda: counts.rows, lambda edits: history.typed(counts.edited(edits)))
 
 
