@@ -116,7 +116,8 @@ def in_words(count: int) -> str:
 def listing(items: Sequence[str], most: int = 1000, joint: str = "and") -> str:
     """ "A, B and C"; past `most` items, "A, B and 7 others"."""
     shown = list(items) if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} others"]
-    return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    separator = "; " if any(", " in item for item in shown) else ", "
+    return f" {joint} ".join(filter(None, [separator.join(shown[:-1]), *shown[-1:]]))
 
 
 def sentence_case(text: str) -> str:

@@ -193,7 +193,12 @@ def one_pair(comparison: Comparison, name: str, other: str) -> str:
     """The effect sizes of one pair, in sentences."""
     pair, level = comparison.pair(name, other), formatting.confidence(comparison.options.alpha)
     # A sentence has no caption to explain a column's title.
-    spelled_out = {"Chance of winning": f"Chance that {name} wins", "Shift": "Typical margin"}
+    on_what = " on a new instance" if pair.chance else ""
+    spelled_out = {
+        "Chance of improvement": f"Chance that a run of {name} beats one of {other} on these instances",
+        "Chance of winning": f"Chance that {name} wins{on_what}",
+        "Shift": "Typical margin",
+    }
     sizes = [
         f"{spelled_out.get(each.title, each.title)}: {each.write([(name, pair)])[0]}."
         for each in _measures(comparison, with_shift=True)

@@ -120,7 +120,7 @@ def _third_algorithm(wins: int, between: int, seed: int) -> Outcome:
         ],
         (
             f"Adding C moves the mean-rank p-value of A against B from {pvalue(alone, ALPHA)} to"
-            f" {pvalue(with_c, ALPHA)}. {flips}, though neither changed. Wilcoxon looks only at the two,"
+            f" {pvalue(with_c, ALPHA)}, though neither changed. {flips}. Wilcoxon looks only at the two,"
             f" and stays at {pvalue(wilcoxon, ALPHA)}."
         ),
     )

@@ -93,7 +93,9 @@ def test_the_chance_of_improvement_faces_the_first_named():
     result = run(table(np.random.default_rng(2).normal([[9], [5]], 1, (8, 2, 4))))
     result = replace(result, pairs=(replace(result.pairs[0], chance=Estimate(0.2, 0.1, 0.35)),))
     assert cells(effects.effect_sizes(result))["B"]["Chance of improvement"] == "80% (65% to 90%)"
-    assert "Chance of improvement: 20% (10% to 35%)" in effects.one_pair(result, "A", "B")
+    assert "a run of A beats one of B on these instances: 20% (10% to 35%)" in effects.one_pair(
+        result, "A", "B"
+    )
     found = mean_difference(result, result.pairs[0], "B")
     assert found.low < -4 < found.high < 0
 
