@@ -86,7 +86,8 @@ def check_counts(name: str, successes: float, trials: float) -> None:
             f"The successes of {name} must be a whole number, 0 or more; got {_shown(successes)}."
         )
     if successes > trials:
-        raise InputError(f"There cannot be {int(successes)} successes out of {int(trials)} ({name}).")
+        noun = "trial" if trials == 1 else "trials"
+        raise InputError(f"There cannot be {int(successes)} successes in {int(trials)} {noun} ({name}).")
 
 
 def check_rates(rate1: float, rate2: float) -> None:

@@ -136,4 +136,4 @@ def test_rates_without_trials_open_the_field_for_them_and_show_how_they_were_cou
     app.test.number_input(key="import-trials").set_value(30)
     assert "the first is 12 of 30" in app.run().text
     app.test.selectbox(key="import-unit").set_value("Counts: 8")
-    assert "40 successes out of 30 (row 2 (ACT), column “Cable”)" in app.run().text
+    assert "40 successes in 30 trials (row 2 (ACT), column “Cable”)" in app.run().text
