@@ -164,7 +164,9 @@ def test_the_bayesian_view():
 
 
 def test_a_target_sends_runs_to_the_rates_page_and_back():
-    app = App().press("SciPy optimisers, 15 runs each").run(**{"compare-tab": "Per instance"})
+    app = App()
+    app.test.menu_button(key="example-menu").click("SciPy optimisers, 15 runs each")
+    app.run().run(**{"compare-tab": "Per instance"})
     next(field for field in app.test.text_input if "success" in field.label).set_value("1e-8")
     app.test.session_state["compare-tab"] = "Per instance"
     assert "On these 12 instances: " in app.press("Test the success rates").go("rates").text
