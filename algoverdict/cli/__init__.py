@@ -1,5 +1,6 @@
 """The command line. Bad input ends with status 2 and one message."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -10,6 +11,8 @@ import click
 from algoverdict.version import __version__
 from stats_core.errors import InputError, Question
 
+# Imports and large results make many objects and little garbage. Python's own 700 costs them a twentieth.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # Each command's module, which is imported only if that command runs.
 _MODULES = {
     "compare": "compare",
@@ -31,7 +34,8 @@ class _Commands(click.Group):
         return command
 
     def main(self, *arguments: Any, **options: Any) -> Any:
-        """On Windows, click would take a name such as A* for a file pattern."""
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        # On Windows, click would take a name such as A* for a file pattern.
         return super().main(*arguments, windows_expand_args=False, **options)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
