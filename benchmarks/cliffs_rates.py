@@ -47,6 +47,7 @@ def main() -> None:
         for work, trials in (
             ("20 × 10, about 1,000 unequal trials", RNG.integers(970, 1001, (20, 10))),
             ("500 × 10, 30 trials", np.full((500, 10), 30)),
+            ("500 × 10, 20 to 40 trials", RNG.integers(20, 41, (500, 10))),
         ):
             _measure(f"`rates`, {work}", *_COMMAND, "rates", _counts_file(Path(folder, "counts.csv"), trials))
     _measure("`plan 0.55 0.48`", *_COMMAND, "plan", 0.55, 0.48)

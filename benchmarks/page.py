@@ -46,15 +46,22 @@ def _edits(page: Page, x: int) -> float:
 
 
 def _launch(browser: Browser, command: tuple[str, ...]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        with driver.serving(command) as server:
-            page = driver.new_page(browser, server.url)
-            page.wait_for_function(f"{_TWO_CHARTS}.length")
-            times.append(time.perf_counter() - start)
-            page.context.close()
-    return statistics.median(times)
+    start = time.perf_counter()
+    with driver.serving(command) as server:
+        page = driver.new_page(browser, server.url)
+        page.wait_for_function(f"{_TWO_CHARTS}.length")
+        taken = time.perf_counter() - start
+        page.context.close()
+    return taken
+
+
+def _launches(browser: Browser) -> None:
+    """In turns, so that a slow minute costs both alike."""
+    turns = [
+        (_launch(browser, (sys.executable, "-m", "algoverdict")), _launch(browser, _BARE)) for _ in range(7)
+    ]
+    ours, bare = map(statistics.median, zip(*turns, strict=True))
+    row("Launch to first chart", ours, "a bare app", bare)
 
 
 def open_file(page: Page, file: Path) -> float:
@@ -109,12 +116,7 @@ def _sliders(page: Page) -> None:
 def main(folder: Path) -> None:
     heading("Page, in Chromium")
     with driver.chromium() as browser:
-        row(
-            "Launch to first chart",
-            _launch(browser, (sys.executable, "-m", "algoverdict")),
-            "a bare app",
-            _launch(browser, _BARE),
-        )
+        _launches(browser)
         with driver.serving(_BARE) as server:
             floor = _edits(page := driver.new_page(browser, server.url), 90)
             page.context.close()
