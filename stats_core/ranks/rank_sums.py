@@ -20,6 +20,7 @@ _TILTS = (0.002, 0.004, 0.006, 0.008, 0.01, 0.012)
 # More points on a circle than any sum in a lower tail, and so many that radius ** points is as good as 0.
 _POINTS = 24_576
 _ARC = 96  # points summed on either side of the real axis
+_SUMMED = np.concatenate([np.arange(_ARC + 1), _POINTS // 2 - np.arange(_ARC + 1)])
 _POINTS_PER_CHECK = 12
 _ROWS_AT_ONCE = 400  # each takes about 50 kB
 
@@ -57,13 +58,19 @@ def _counted_tail(doubled_ranks: bytes, most: int) -> float:
 
 
 @cache
+def _turns() -> Complexes:
+    """z ** rank at the summed points of the unit circle."""
+    return np.asarray(np.exp(2j * np.pi * np.outer(_RANKS, _SUMMED) / _POINTS))
+
+
+@cache
 def _arcs(tilt: float) -> tuple[Complexes, Complexes, Complexes]:
     """At each summed point of the upper half circle: log z, its weight, and log((1 + z ** rank) / 2)."""
-    points = np.concatenate([np.arange(_ARC + 1), _POINTS // 2 - np.arange(_ARC + 1)])
-    log_z = np.asarray(-tilt + 2j * np.pi * points / _POINTS, complex)
-    with_mirror_image = np.where(points % (_POINTS // 2) == 0, 1, 2)
+    log_z = np.asarray(-tilt + 2j * np.pi * _SUMMED / _POINTS, complex)
+    with_mirror_image = np.where(_SUMMED % (_POINTS // 2) == 0, 1, 2)
     weights = with_mirror_image / (1 - np.exp(log_z)) / _POINTS
-    return log_z, weights, np.log((1 + np.exp(np.outer(_RANKS, log_z))) / 2)
+    factors = (1 + np.exp(-tilt * _RANKS)[:, None] * _turns()) / 2
+    return log_z, weights, np.log(np.abs(factors)) + 1j * np.angle(factors)  # a complex log is far slower
 
 
 def _rest_of_circle(tally: Floats, tilt: float) -> Floats:
