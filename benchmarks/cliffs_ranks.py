@@ -50,18 +50,18 @@ def _theirs(table: pd.DataFrame) -> None:
     scikit_posthocs.posthoc_wilcoxon(table.to_numpy().T.tolist(), p_adjust="holm")
 
 
-def _processor_seconds(work: Callable[[pd.DataFrame], None], table: pd.DataFrame) -> float:
+def _seconds(work: Callable[[pd.DataFrame], None], table: pd.DataFrame) -> float:
     forget()
-    start = time.process_time()
+    start = time.perf_counter()
     work(table)
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 def _beside_peer() -> None:
     warnings.simplefilter("ignore")  # the peer's
     tables = [accuracies(128, 40, 3) for _ in range(_REPEATS)]
     for name, work in (("AlgoVerdict, exact", _ours), ("scikit-posthocs, approximate", _theirs)):
-        taken = statistics.median(_processor_seconds(work, table) for table in tables)
+        taken = statistics.median(_seconds(work, table) for table in tables)
         print(f"| 128 × 40 with ties: {name} | {duration(taken)} | |", flush=True)
 
 

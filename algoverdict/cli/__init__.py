@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -35,6 +36,8 @@ class _Commands(click.Group):
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        # Before NumPy loads. Our matrices are small, so its threads would only spin on the other cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # On Windows, click would take a name such as A* for a file pattern.
         return super().main(*arguments, windows_expand_args=False, **options)
 
