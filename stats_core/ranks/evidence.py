@@ -1,6 +1,7 @@
 """Testing a table: one value for each algorithm on each instance."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -23,14 +24,15 @@ _MOST_THREADS = 4
 
 @contextmanager
 def _mapper(scores: Scores) -> Iterator[Callable[..., Iterator[PairResults]]]:
-    if scores.shape[0] < _THREADS_FROM:
+    # Off the main thread this is a server, whose other cores are for its other users.
+    if scores.shape[0] < _THREADS_FROM or threading.current_thread() is not threading.main_thread():
         yield map
         return
     threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
     try:
         yield threads.map
     finally:
-        threads.shutdown(cancel_futures=True)  # the page interrupts work that an edit has outdated
+        threads.shutdown(cancel_futures=True)  # or Ctrl+C would wait for every pair
 
 
 def _test_pairs(
