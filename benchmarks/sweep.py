@@ -1,5 +1,6 @@
 """Every feature on a random shape, at the usual size and ten times that."""
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from streamlit.logger import set_log_level
 from streamlit.testing.v1 import AppTest
 
 import algoverdict as av
@@ -111,7 +111,7 @@ def _timings(feature: Feature, scale: int, file: Path) -> list[float]:
 
 
 def main(folder: Path) -> None:
-    set_log_level("error")
+    logging.disable(logging.WARNING)  # Streamlit's, on running without a server
     print("\n| Usual size / ten times that | Python | Command | Page | Report page |\n|---|--:|--:|--:|--:|")
     for feature in FEATURES:
         by_scale = [_timings(feature, scale, folder / "results.csv") for scale in SCALES]
