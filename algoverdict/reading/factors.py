@@ -1,5 +1,6 @@
 """What is left once the shape is known: further columns that tell rows apart, and rows that none does."""
 
+import re
 from typing import NoReturn
 
 import numpy as np
@@ -144,11 +145,18 @@ def find_tags(draft: Draft, across: tuple[str, ...]) -> None:
             draft.roles[column] = "tag" if draft.distinct(column) < draft.distinct(*instances) else "ignore"
 
 
+def _names_folds(draft: Draft, column: int) -> bool:
+    by_cells = all(words.mentions(value, words.FOLD) for value in draft.values(column))
+    return by_cells or words.mentions(draft.label(column), words.FOLD)
+
+
 def find_folds(draft: Draft, across: tuple[str, ...], labels: Labels) -> tuple[bool, int | None]:
-    """Whether the header calls the runs folds, and how many one cross-validation had."""
+    """Whether the table calls the runs folds, and how many one cross-validation had."""
     runs = draft.having("run")
-    named = [column for column in runs if words.mentions(draft.label(column), words.FOLD)]
+    named = [column for column in runs if _names_folds(draft, column)]
     if named:
+        if any(len(re.findall(r"\d+", value)) > 1 for value in draft.values(named[0])):
+            return True, None  # such as Fold1.Rep2
         count, has_repeats = draft.distinct(named[0]), len(runs) > 1
     elif "run" in across and any(
         words.mentions(draft.label(column), words.FOLD) for column in (*draft.keys, *labels)
