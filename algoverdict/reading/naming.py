@@ -6,6 +6,7 @@ import numpy as np
 
 from algoverdict.reading import progress, words
 from algoverdict.reading.draft import OPEN, Draft
+from algoverdict.reading.header import counts_up
 from algoverdict.reading.table import FILE_COLUMN, FILE_PART, SECTION_COLUMN
 from algoverdict.reading.tidy import fill_blocks
 
@@ -36,6 +37,14 @@ def _hint_of_text(draft: Draft, column: int, named: str) -> str:
     )
 
 
+def _numbers_samples(draft: Draft, column: int) -> bool:
+    """Beside a task, "sample" counts the tries at it. "samples" would be its size."""
+    label, others = draft.label(column), (each.label for each in draft.table.columns)
+    is_singular = words.is_a(label, frozenset({"sample"})) and "samples" not in label.lower()
+    has_tasks = is_singular and any(words.named_role(other) == "instance" for other in others)
+    return has_tasks and counts_up(draft.values(column))
+
+
 def _hint(draft: Draft, column: int) -> str:
     """The role that its header, or the names in it, suggest."""
     label, look = draft.label(column), draft.looks[column]
@@ -48,6 +57,8 @@ def _hint(draft: Draft, column: int) -> str:
         return _hint_of_text(draft, column, named)
     if not look.whole or draft.table.columns[column].detail:
         return OPEN
+    if _numbers_samples(draft, column):
+        return "run"
     describes_instance = words.is_a(label, words.SIZE) or words.mentions(label, words.INSTANCE)
     return "instance" if named == OPEN and describes_instance and not words.is_metric(label) else named
 
