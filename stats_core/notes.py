@@ -16,6 +16,8 @@ Kind: TypeAlias = Literal[
     "columns",
     "letter case",
     "numbered rows",
+    "ones fail",
+    "minus one fails",
     "marked as failed",
     "blank runs",
     "unreadable cells",

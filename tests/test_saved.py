@@ -78,6 +78,8 @@ def full_project():
         header_rows=2,
         across=("metric",),
         skipped_rows=(4,),
+        inverted=(0,),
+        failing_at_minus_one=(0,),
         decimal="comma",
         trials=5,
         unit="count",

@@ -67,6 +67,7 @@ def read(
     header_rows: int | None = None,
     rows: str | None = None,
     unit: str | None = None,
+    minus_one: str | None = None,
 ) -> Reading:
     """One file as it is, one for each algorithm, or a DataFrame. docs/formats.md explains the options."""
     choices = Choices(
@@ -84,6 +85,7 @@ def read(
         header_rows=header_rows,
         rows=rows,
         unit=unit,
+        minus_one=minus_one,
         transpose=None if transpose is None else bool(transpose),
         across=across,
         sheet=sheet,

@@ -23,7 +23,7 @@ from algoverdict.cli.shared import (
 from algoverdict.project import saved
 from algoverdict.project.studies import Study
 from algoverdict.reading.cells import DECIMAL_MARKS
-from algoverdict.reading.choices import ACROSS, ROWS, UNITS, Choices, joined_roles
+from algoverdict.reading.choices import ACROSS, MINUS_ONE, ROWS, UNITS, Choices, joined_roles
 from algoverdict.reading.containers import DELIMITERS, load
 from algoverdict.reading.description import shape_of
 from algoverdict.reading.files import in_words, read_files
@@ -77,6 +77,7 @@ _READING_OPTIONS = (
     click.option("--rows", type=one_of(ROWS), help="What the rows are that no column tells apart."),
     click.option("--header-rows", type=int, help="0, 1 or 2, if not detected."),
     click.option("--unit", type=one_of(UNITS), help="How successes are written."),
+    click.option("--minus-one", type=one_of(MINUS_ONE), help="What -1 is, if no other value is negative."),
     click.option("--sheet", metavar="NAME", help="Which sheet of a workbook, or “Table 2” of a text."),
     click.option("--delimiter", type=one_of(DELIMITERS), help="What separates the cells, if not detected."),
     click.option("--decimal", type=one_of(DECIMAL_MARKS), help="How to read 1,234 and 1.234."),

@@ -111,6 +111,9 @@ def _lay_out(table: Table, mapping: Mapping, by_row: dict[str, Factor]) -> _Layo
         notes.append(Note("columns", ignored))
     if mapping.repeats == "instance" and not mapping.having("instance"):
         notes.append(Note("numbered rows"))
+    notes += [Note("ones fail", subject=mapping.columns[column].name) for column in mapping.inverted]
+    if mapping.failing_at_minus_one:
+        notes.append(Note("minus one fails"))
     tags = {}
     parts_of_names = mapping.having("instance") if len(mapping.having("instance")) > 1 else ()
     for column in (*mapping.having("tag"), *parts_of_names):
@@ -195,6 +198,10 @@ def _metric(
     except InputError as error:
         reason = error
         return Metric(name, places[:0], np.zeros(0)), Fault(position, places, lambda _: reason)
+    if columns[0] in layout.mapping.inverted:
+        values = 1 - values
+    if columns[0] in layout.mapping.failing_at_minus_one:
+        values = np.where(values == -1, np.nan, values)
     absent = table.cells.kinds[codes] <= Kind.MISSING
     kept = (failed | ~absent) & ~unreadable if trials is None else ~np.isnan(values)
     wrong = np.flatnonzero(unreadable)

@@ -13,6 +13,7 @@ from stats_core.rates.records import check_trial_count
 ACROSS = ("algorithms", "instances", "metrics", "runs", "steps")
 ROWS = ("instances", "runs", "steps")
 UNITS = ("count", "percent", "fraction")
+MINUS_ONE = ("failed", "value")
 MOST_HEADER_ROWS = 2
 
 
@@ -30,6 +31,7 @@ class Choices:
     decimal: str | None = None
     trials: int | None = None  # behind each rate
     unit: str | None = None  # in which successes are written
+    minus_one: str | None = None  # what -1 stands for, where no other value is negative
     counts: bool = False  # whether successes are what is wanted
     metric: str | None = None
     by: str | None = None  # each value of this column is analysed, so none has to be chosen
@@ -56,7 +58,12 @@ class Choices:
             check_choice(f"The role of “{name}”", role, ROLES)
         for kind in self.across.split(",", 1) if self.across is not None else ():
             check_choice("across", kind, ACROSS)
-        for option, allowed in (("rows", ROWS), ("unit", UNITS), ("decimal", DECIMAL_MARKS)):
+        for option, allowed in (
+            ("rows", ROWS),
+            ("unit", UNITS),
+            ("decimal", DECIMAL_MARKS),
+            ("minus_one", MINUS_ONE),
+        ):
             if getattr(self, option) is not None:
                 check_choice(option, getattr(self, option), allowed)
         if self.header_rows not in (None, *range(MOST_HEADER_ROWS + 1)):

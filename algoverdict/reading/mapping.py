@@ -45,6 +45,8 @@ class Mapping:
     are_folds: bool = False  # whether the runs are the folds of a cross-validation
     folds: int | None = None  # and how many each had, if the table tells
     skipped_rows: tuple[int, ...] = ()  # summaries, by their position below the header
+    inverted: tuple[int, ...] = ()  # columns whose 1s are failures, where successes are counted
+    failing_at_minus_one: tuple[int, ...] = ()  # columns in which -1 stands for a failure
     decimal: str | None = None
     trials: int | None = None  # behind each rate
     unit: str | None = None  # of the successes: "count", "percent" or "fraction"; None if the values tell

@@ -13,7 +13,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from algoverdict.reading import factors, naming, outcomes, shapes, strays, summaries, words
+from algoverdict.reading import factors, meanings, naming, outcomes, shapes, strays, summaries, words
 from algoverdict.reading.cells import not_a_number, unknown_macro
 from algoverdict.reading.choices import Choices
 from algoverdict.reading.containers import Source
@@ -76,6 +76,10 @@ def _check_has_results(draft: Draft) -> None:
     for column, look in enumerate(draft.looks):
         if look.is_text and like_a_number(text := draft.table.text(0, column)):
             raise InputError(f"{draft.table.place(0)}, column “{draft.name(column)}”: {not_a_number(text)}")
+    for column in draft.having("failure")[:1]:
+        raise InputError(
+            f"“{draft.name(column)}” only says which runs failed. Compare these as success rates."
+        )
     names = some_of([each.name for each in draft.table.columns])
     raise InputError(f"No column holds results: none of {names} is numeric.")
 
@@ -100,6 +104,7 @@ def interpret(table: Table, choices: Choices) -> Mapping:
     outcomes.find_flags(draft)
     outcomes.find_outcome_columns(draft)
     naming.find_keys(draft)
+    inverted = meanings.failure_flags(draft)
     outcomes.make_sole_flag_the_result(draft)
     if choices.algorithms:
         draft.roles |= {column: "ignore" for column in draft.results if column not in draft.stated}
@@ -110,21 +115,29 @@ def interpret(table: Table, choices: Choices) -> Mapping:
     if len(skipped):
         draft.looks = looks(draft.table.only(~np.isin(np.arange(draft.rows), skipped)))
     strays.set_strays_aside(draft, across, labels)
+    if across == ("algorithm",):
+        meanings.check_for_true_labels(draft)
     repeats = factors.find_repeats(draft, across, skipped)
     factors.find_tags(draft, across)
     are_folds, folds = factors.find_folds(draft, across, labels)
     counted = draft.having("successes")
+    columns = tuple(_labelled(draft, column, across, labels) for column in range(len(table.columns)))
+    metrics: dict[str, list[int]] = {}
+    for column in draft.having("value"):
+        metrics.setdefault(columns[column].labels.get("metric", ""), []).append(column)
     return Mapping(
         files=tuple(PurePath(file).name for file in table.files),  # a saved project tells no paths
         sheet=table.sheet,
         delimiter=choices.delimiter,
         header_rows=table.header_rows,
-        columns=tuple(_labelled(draft, column, across, labels) for column in range(len(table.columns))),
+        columns=columns,
         across=across,
         repeats=repeats,
         are_folds=are_folds,
         folds=folds,
         skipped_rows=tuple(skipped.tolist()),
+        inverted=inverted,
+        failing_at_minus_one=meanings.failing_at_minus_one(draft, metrics),
         decimal=choices.decimal,
         trials=choices.trials,
         unit=choices.unit or (outcomes.unit_of(draft, counted[0]) if counted else None),

@@ -9,6 +9,8 @@ from stats_core.notes import Kind, Note
 ON_READING: dict[Kind, str] = {
     "no header": "No header row was found, so the columns are numbered.",
     "numbered rows": "No column names the instances, so the rows are numbered.",
+    "ones fail": "A 1 in “{subject}” is a failure, so its 0s are the successes.",
+    "minus one fails": "A value of -1 stands for a failure.",
 }
 SET_ASIDE: dict[Kind, str] = {
     "other sheets": "Sheets or tables other than “{subject}”: {names}.",

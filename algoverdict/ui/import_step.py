@@ -29,7 +29,7 @@ def _title(opened: Opened) -> str:
 
 
 def _proposal(history: History, opened: Opened) -> Proposal | InputError:
-    choices = replace(opened.choices, counts=_is_rates(history) and not opened.paired)
+    choices = replace(opened.choices, counts=_is_rates(history))
 
     def work() -> Proposal | InputError:
         try:

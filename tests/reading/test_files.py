@@ -206,7 +206,7 @@ def test_what_could_be_ranked_or_averaged_by_mistake_is_asked(content, question)
 
 
 def test_short_utf_8_is_not_taken_for_a_code_page():
-    assert as_dict(read_text("task,α,β\na,−1,2\nb,3,4\n"))["a"] == {"α": [-1], "β": [2]}
+    assert as_dict(read_text("task,α,β\na,−5,2\nb,3,4\n"))["a"] == {"α": [-5], "β": [2]}
 
 
 def test_a_solver_that_fails_fast_does_not_win():
