@@ -3,25 +3,18 @@
 import streamlit as st
 
 from algoverdict.formatting import sentence_case
+from algoverdict.project.sides import OPPOSITE, subject_of
 from algoverdict.project.studies import Study
 from algoverdict.ui import controls, show
 from algoverdict.ui.workspace import History
 from stats_core.catalogue import RATE_TESTS
 
 _SIDE_KEY = "rates-alternative"
-_OPPOSITE = {"two-sided": "two-sided", "greater": "less", "less": "greater"}
-
-
-def _subject(study: Study) -> int | None:
-    """The algorithm that a side is stated for: the control, or else the first of two."""
-    if study.options.control is None and len(study.included) == 2:
-        return next(iter(study.included))
-    return study.options.control
 
 
 def side_labels(study: Study) -> dict[str, str]:
     """By alternative. Two algorithms come in the order of the table, whichever is the control."""
-    names, subject = study.included, _subject(study)
+    names, subject = study.included, subject_of(study)
     labels = {"two-sided": "Either is better"}
     if subject is not None and len(names) == 2:
         for each, name in names.items():
@@ -52,8 +45,8 @@ def side_buttons(history: History) -> None:
 
 def _same_claim(study: Study, control: int | None) -> dict[str, str]:
     """Of two algorithms, the one that is to be shown better stays so under another control."""
-    if len(study.included) == 2 and _subject(study.changed(control=control)) != _subject(study):
-        return {"alternative": _OPPOSITE[study.options.alternative]}
+    if len(study.included) == 2 and subject_of(study.changed(control=control)) != subject_of(study):
+        return {"alternative": OPPOSITE[study.options.alternative]}
     return {}
 
 

@@ -8,6 +8,7 @@ from algoverdict.formatting import clean, counted, exact
 from algoverdict.project import saved
 from algoverdict.project.experiment import Experiment
 from algoverdict.project.outcomes import Outcomes, read_outcomes
+from algoverdict.project.sides import OPPOSITE
 from algoverdict.report import notes
 from algoverdict.report.stopping import sought
 from algoverdict.ui import controls, opening, show
@@ -146,6 +147,11 @@ def confirm_outcomes(logbook: Logbook, found: Experiment, set_aside: tuple[Note,
         show.note("These replace the trials that are recorded. Undo brings those back.")
     with st.container(horizontal=True):
         st.button("Use these outcomes", type="primary", on_click=logbook.load, args=[found])
+        # Under new names, the order of the columns is all that ties the side to an algorithm.
+        is_guessed = found.alternative != "two-sided" and set(found.names).isdisjoint(logbook.current.names)
+        if is_guessed and st.button("I set out to show the opposite"):
+            logbook.pending = replace(found, alternative=OPPOSITE[found.alternative]), set_aside
+            st.rerun()
         if st.button("Cancel"):
             logbook.pending = None
             st.rerun()

@@ -10,6 +10,7 @@ import streamlit as st
 
 from algoverdict.project.counts import CountSheet
 from algoverdict.project.sheet import Sheet
+from algoverdict.project.sides import carried_over
 from algoverdict.project.studies import Project, Study
 from algoverdict.reading.choices import Choices
 from algoverdict.reading.containers import Source
@@ -181,11 +182,7 @@ class Workspace:
         self.view["subject"] = subject
 
     def load_rates(self, study: Study, opened: Opened | None = None) -> None:
-        """New data under the side, test and alpha that are set. The control stays if its name does."""
-        earlier = self.rates.current
-        control = None if earlier.options.control is None else earlier.included[earlier.options.control]
-        same = next((each for each, name in study.included.items() if name == control), None)
-        self.rates.load(study.changed(options=earlier.options, control=same), opened)
+        self.rates.load(study.changed(options=carried_over(self.rates.current, study)), opened)
 
     def copy(self) -> Self:
         return replace(

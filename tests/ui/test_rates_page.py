@@ -137,3 +137,18 @@ def test_a_row_of_table_1_leaves_alpha_as_it_is():
     next(button for button in app.test.button if button.label == "25 : 15 of 50").click()
     assert "(25 of 50)" in app.run(**tab).text
     assert app.workspace.rates.current.options.alpha == 0.01
+
+
+@pytest.mark.parametrize(
+    ("rows", "asked"),
+    [
+        ("Base,2,20\nOurs,18,20", "Ours (18 of 20) succeeds more often"),
+        ("Ours,2,20\nBase,18,20", "Ours (2 of 20) is not shown to succeed more often"),
+        ("Base,18,20\nOurs,2,20", "Base (18 of 20) is not shown to succeed less often"),
+        ("Ant,2,20\nBee,18,20", "Two-sided"),
+        ("Ant,2,20\nOurs,18,20\nBee,9,20", "Two-sided"),
+    ],
+)
+def test_a_side_stays_with_its_name_when_other_data_comes(rows, asked):
+    app = page_with("Ours 9 10", "Base 2 10", alternative="greater")
+    assert asked in app.upload(f"alg,successes,trials\n{rows}\n").press("Use these results").text

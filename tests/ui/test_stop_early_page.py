@@ -130,3 +130,10 @@ def test_a_link_opens_the_trials_and_undo_cannot_lose_them():
 
 def test_the_report_waits_for_a_pair_of_trials():
     assert "nothing to report" in App("report").run(**{"report-of": "Stop early"}).text
+
+
+def test_the_side_can_be_given_to_the_other_column_if_the_names_are_new():
+    app = started("greater").upload("base,ours\n" + "0,1\n" * 9)
+    assert "to show that base is better" in app.text
+    assert "to show that ours is better" in app.press("I set out to show the opposite").text
+    assert "Stop: ours is better." in app.press("Use these outcomes").text
