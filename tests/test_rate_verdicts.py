@@ -158,3 +158,10 @@ def test_charts_of_one_instance_name_it():
     )
     assert all("on “f2”" in chart.caption for chart in drawn)
     assert "over all 2 instances" in charts.rate_intervals(result).caption
+
+
+def test_totals_that_contradict_the_verdict_give_way_to_mean_rates():
+    study = typed("A 19 20 easy", "B 160 200 easy", "A 80 200 hard", "B 2 20 hard")
+    assert verdict.headline(study.compare()) == (
+        "On these 2 instances: A (68% on average) succeeds more often than B (45% on average)."
+    )

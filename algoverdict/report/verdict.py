@@ -19,6 +19,7 @@ from stats_core.view import Sample
 _NAMED = 5
 # Names that take more characters than this in all are counted instead.
 _LONGEST_LIST = 80
+_VISIBLE_RATE = 0.005  # rates that differ by less round to about the same percentage
 _SIDES = {"greater": "better", "less": "worse"}
 _OFTEN = {"greater": "more", "less": "less"}
 
@@ -128,8 +129,18 @@ def test_result(result: TestResult, typeset: bool = False, alpha: float = 0) -> 
     return f"{result.symbol}{df} = {formatting.fixed(result.statistic)}, {basis}{p}"
 
 
+def _with_rates(comparison: Comparison) -> dict[str, str]:
+    """Each name with its count. With unequal trials, totals over instances can contradict the verdict."""
+    if comparison.by_instance:
+        means = np.nanmean(comparison.data.table, axis=0)
+        if not np.allclose(means, [each.rate.value for each in comparison.counts], atol=_VISIBLE_RATE):
+            found = zip(comparison.algorithms, means.tolist(), strict=True)
+            return {name: f"{name} ({formatting.percent(mean)} on average)" for name, mean in found}
+    return {each.name: f"{each.name} ({each.successes:,} of {each.trials:,})" for each in comparison.counts}
+
+
 def _rates_headline(comparison: Comparison) -> str:
-    shown = {each.name: f"{each.name} ({each.successes:,} of {each.trials:,})" for each in comparison.counts}
+    shown = _with_rates(comparison)
     side, pair = comparison.options.alternative, comparison.pairs[0]
     if len(shown) == 2:
         if pair.winner:
