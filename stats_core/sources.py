@@ -223,6 +223,14 @@ NEWCOMBE = Source(
     "17",
     "873-890",
 )
+NEWCOMBE_PAIRED = Source(
+    "Newcombe, R. G.",
+    1998,
+    "Improved confidence intervals for the difference between binomial proportions based on paired data",
+    "Statistics in Medicine",
+    "17",
+    "2635-2650",
+)
 FREEMAN_HALTON = Source(
     "Freeman, G. H. and Halton, J. H.",
     1951,

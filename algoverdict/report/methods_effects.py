@@ -40,7 +40,7 @@ def _of_rates(comparison: Comparison) -> Parts:
         ]
     ending: Parts = [sources.NEWCOMBE, ". "]
     if comparison.paired_trials:
-        ending = [", corrected for the pairing. "]
+        ending = [sources.NEWCOMBE_PAIRED, ", corrected for the pairing. "]
     return ["Rates have Wilson's intervals", sources.WILSON, " and differences Newcombe's", *ending]
 
 
