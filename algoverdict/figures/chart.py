@@ -120,15 +120,3 @@ def for_projector(spec: Spec) -> Spec:
         "config": _STYLE
         | {"axis": _AXIS | sizes, "legend": spec["config"]["legend"] | key, "text": {"fontSize": 16}}
     }
-
-
-def data_apart(spec: Spec) -> tuple[Spec, dict[str, Rows]]:
-    """The chart with a name in place of each layer's records, and the records under those names."""
-    layers, datasets = [], {}
-    for position, layer in enumerate(spec["layer"]):
-        if records := layer["data"]["values"]:
-            datasets[name := f"layer{position}"] = records
-            layers.append(layer | {"data": {"name": name}})
-        else:
-            layers.append(layer)
-    return spec | {"layer": layers}, datasets

@@ -1,6 +1,5 @@
 """Charts of the ranking: the bars, the critical-difference diagram, and how firm they are."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -30,7 +29,6 @@ from stats_core.result import Comparison
 # With more algorithms, a chart is too tall for one column.
 _MOST_IN_A_COLUMN = 16
 _MOST_PLACES_WITH_TEXT = 24
-_AXIS_STEPS = 12
 
 
 def rank_bars(comparison: Comparison, uncertainty: RankUncertainty | None = None) -> Chart:
@@ -47,9 +45,7 @@ def rank_bars(comparison: Comparison, uncertainty: RankUncertainty | None = None
             end = max(float(uncertainty.high[position]), rank)
             intervals.append({"row": name, "low": float(uncertainty.low[position]), "high": end})
         labels.append({"row": name, "value": end, "text": f"{text}  {letters[name]}"})
-    # It grows in steps, so that the axis stays still through most edits.
-    step = comparison.last_rank / _AXIS_STEPS
-    room_for_labels = step * math.ceil(1.22 * max(label["value"] for label in labels) / step)
+    room_for_labels = 1.22 * max(label["value"] for label in labels)
     axis = Axis("Average rank (1 is best)", 0, max(comparison.last_rank, room_for_labels), "d")
     caption = "Average rank of each algorithm."
     if comparison.groups:

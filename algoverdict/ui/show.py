@@ -13,12 +13,11 @@ from functools import partial
 from html import escape
 from typing import Any, TypeVar
 
-import pyarrow as pa
 import streamlit as st
 
 from algoverdict.examples import APP_ROOT
 from algoverdict.figures import export
-from algoverdict.figures.chart import Chart, Spec, data_apart, for_projector, least_width
+from algoverdict.figures.chart import Chart, Spec, for_projector, least_width
 from algoverdict.figures.lettering import COLUMN_WIDTH
 from algoverdict.report import html, latex, markdown, plain
 from algoverdict.report.document import Document, Heading, Paragraph, Table
@@ -156,14 +155,6 @@ def _clickable(spec: Spec, name: str, on_pick: Callable[[Any], None]) -> None:
     st.vega_lite_chart(spec=spec, width="stretch", key=key, on_select=picked)
 
 
-def _updatable(spec: Spec) -> Spec:
-    """If only its datasets change, the browser moves a chart's marks. Otherwise it compiles it afresh."""
-    frame, datasets = data_apart(spec)
-    tables = {name: pa.Table.from_struct_array(pa.array(records)) for name, records in datasets.items()}
-    # Streamlit would put many marks on a canvas, where they cannot take the colour of the page's text.
-    return frame | {"datasets": tables, "usermeta": {"embedOptions": {"renderer": "svg"}}}
-
-
 def _plot(spec: Spec, name: str, description: str, on_pick: Callable[[Any], None] | None) -> None:
     """Where there is too little room, it scrolls sideways."""
     with st.container(key=f"plot-{name}"):
@@ -173,9 +164,9 @@ def _plot(spec: Spec, name: str, description: str, on_pick: Callable[[Any], None
                 .st-key-plot-{name} > * {{ min-width: {least_width(spec)}px }}"""
             st.html(f"<style>{scrolling}</style>")
         if on_pick:
-            _clickable(_updatable(spec), name, on_pick)
+            _clickable(spec, name, on_pick)
         else:
-            st.vega_lite_chart(spec=_updatable(spec), width="stretch", alt=description)
+            st.vega_lite_chart(spec=spec, width="stretch", alt=description)
 
 
 def chart(
