@@ -13,6 +13,7 @@ class Source:
     volume: str = ""
     pages: str = ""
     kind: Literal["article", "book", "inproceedings", "phdthesis"] = "article"
+    letter: str = ""  # tells apart two works of one first author and year
 
 
 _JASA = "Journal of the American Statistical Association"
@@ -230,6 +231,7 @@ NEWCOMBE_PAIRED = Source(
     "Statistics in Medicine",
     "17",
     "2635-2650",
+    letter="b",
 )
 FREEMAN_HALTON = Source(
     "Freeman, G. H. and Halton, J. H.",

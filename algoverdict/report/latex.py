@@ -43,7 +43,7 @@ _VENUE_FIELDS = {
 def citation_key(source: Source) -> str:
     from anyascii import anyascii
 
-    return re.sub(r"\W", "", anyascii(source.authors.split(",")[0])).lower() + str(source.year)
+    return re.sub(r"\W", "", anyascii(source.authors.split(",")[0])).lower() + f"{source.year}{source.letter}"
 
 
 def bibtex(sources: Sequence[Source]) -> str:

@@ -22,10 +22,11 @@ import algoverdict as av
 from algoverdict.project import saved
 from algoverdict.project.experiment import Experiment
 from algoverdict.project.studies import Project
-from algoverdict.report import data_file, html, latex_text, markdown, plain, rates, verdict
+from algoverdict.report import data_file, html, latex, latex_text, markdown, plain, rates, verdict
 from algoverdict.report.bundle import build_report
 from algoverdict.report.document import Table
 from algoverdict.report.folder import MANIFEST, write_files
+from stats_core import sources
 from stats_core.errors import InputError
 from tests.tables import AWKWARD_NAMES, ROOT, as_dict, counts, read_text, run, runs, study, table
 from tests.typesetting import compiled, several_metrics
@@ -244,3 +245,8 @@ def test_a_result_gives_the_report_of_its_study():
     reported = []
     assert av.make_report(result).markdown() == av.make_report(result.study, reported.append).markdown()
     assert reported[0] < 0.5 < reported[-1]
+
+
+def test_no_two_sources_share_a_citation_key():
+    keys = [latex.citation_key(each) for each in vars(sources).values() if isinstance(each, sources.Source)]
+    assert len(set(keys)) == len(keys) > 30
